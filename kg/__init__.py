@@ -1,0 +1,1 @@
+"""The knowledge graph: dumps, the Oxigraph store, entity linking and neighbours."""
