@@ -1,0 +1,40 @@
+"""Memory-mapped columns: opening one reads nothing, and any thread may index it."""
+
+import mmap
+from pathlib import Path
+
+
+def _mapped(path: Path) -> memoryview:
+    with path.open("rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b"")
+
+
+def int64s(folder: Path, name: str) -> memoryview:
+    return _mapped(folder / f"{name}.int64").cast("q")
+
+
+def int32s(folder: Path, name: str) -> memoryview:
+    return _mapped(folder / f"{name}.int32").cast("i")
+
+
+def octets(folder: Path, name: str) -> memoryview:
+    return _mapped(folder / f"{name}.uint8")
+
+
+class Runs:
+    """For each row, a run of positions in other columns."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self._starts = int64s(folder, f"{name}.starts")
+
+    def __getitem__(self, row: int) -> range:
+        return range(self._starts[row], self._starts[row + 1])
+
+
+class Strings:
+    def __init__(self, folder: Path, name: str) -> None:
+        self._starts = int64s(folder, f"{name}.starts")
+        self._bytes = octets(folder, name)
+
+    def __getitem__(self, row: int) -> str:
+        return str(self._bytes[self._starts[row] : self._starts[row + 1]], "utf-8")

@@ -1,0 +1,1 @@
+"""Making a version's lookup tables from its sources. Only a load imports this."""
