@@ -1,10 +1,9 @@
 """One version's entities and the links between them, addressed by row."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
 
-from kg.columns import Runs, Strings, int32s, int64s, octets
+from kg.columns import Runs, Strings, int32s, int64s, octets, position_of
 
 
 class Adjacency:
@@ -37,8 +36,8 @@ class Catalogue:
 
     def row(self, id: int) -> int | None:
         """An entity's row. A redirect's id gives its target's, so ids stored before a page moved still work."""
-        row = _position(self.ids, id)
-        if row is None and (redirect := _position(self._redirect_ids, id)) is not None:
+        row = position_of(self.ids, id)
+        if row is None and (redirect := position_of(self._redirect_ids, id)) is not None:
             return self._redirect_rows[redirect]
         return row
 
@@ -46,8 +45,3 @@ class Catalogue:
         """For each of the row's neighbours, the predicate and whether the neighbour is its subject."""
         relations = (self._relations[position] for position in self.neighbours.runs[row])
         return [(self._predicates[relation // 2], bool(relation % 2)) for relation in relations]
-
-
-def _position(ids: Sequence[int], id: int) -> int | None:
-    position = bisect_left(ids, id)
-    return position if position < len(ids) and ids[position] == id else None

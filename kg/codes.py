@@ -19,11 +19,11 @@ class Naming(IntEnum):
 
     VOCABULARY = 0  # any label in a team's vocabulary
     TITLE = 1
-    REDIRECT = 2
-    SHORTENED = 3  # the title without its qualifier, region or "Inc."; or a disambiguation page's title
-    ACRONYM = 4
+    ACRONYM = 2  # introduced by the abstract
+    REDIRECT = 3
+    SHORTENED = 4  # the title without its qualifier, region or "Inc."; or a disambiguation page's title
     SURNAME = 5
-    INFLECTED = 6  # the plural or singular of a vocabulary's label
+    INFLECTED = 6  # the plural or singular of a term or a common noun
 
 
 class Usage(IntEnum):

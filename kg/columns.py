@@ -1,6 +1,8 @@
 """Memory-mapped columns: opening one reads nothing, and any thread may index it."""
 
 import mmap
+from bisect import bisect_left
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -19,6 +21,12 @@ def int32s(folder: Path, name: str) -> memoryview:
 
 def octets(folder: Path, name: str) -> memoryview:
     return _mapped(folder / f"{name}.uint8")
+
+
+def position_of(ids: Sequence[int], id: int) -> int | None:
+    """Where an id is in a sorted column."""
+    position = bisect_left(ids, id)
+    return position if position < len(ids) and ids[position] == id else None
 
 
 class Runs:

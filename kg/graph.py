@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Entity", "Graph", "Link", "Mention", "entity_id", "published"]
 
-# A country has a thousand redirects, most of them slips of the keyboard; this many keeps `names` quick.
-MAX_NAMES = 300
+# A country has a thousand redirects, mostly slips of the keyboard. The shortest are kept, so that `names` is quick.
+MAX_NAMES = 400
 
 
 @dataclass(frozen=True, slots=True)

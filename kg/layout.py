@@ -122,9 +122,12 @@ def lease(folder: Path, version: str) -> BinaryIO | None:
 
 def sweep(folder: Path) -> None:
     """Delete what no reader uses: old versions, and whatever interrupted loads left. Needs the load lock."""
-    current, needed = published(folder), set()
+    current = published(folder)
+    needed = {source.id for source in Manifest.read(folder, current).sources} if current else set()
     for version in _children(folder / "versions"):
-        if version.name != current and _retire(version):
+        if version.name == current:
+            continue
+        if _retire(version):
             shutil.rmtree(version, ignore_errors=True)
         else:
             needed |= {source.id for source in Manifest.read(folder, version.name).sources}

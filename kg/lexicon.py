@@ -41,6 +41,7 @@ class Lexicon:
         self._of_entity = Runs(folder, "entity.names")
         self._rows, self._namings = int32s(folder, "name.row"), octets(folder, "name.naming")
         self._texts = Strings(folder, "name.text")
+        self.followers = lru_cache(CACHED)(self._followers)
         self.use = lru_cache(CACHED)(self._use)
 
     def senses(self, key: str) -> list[Sense]:
@@ -58,6 +59,13 @@ class Lexicon:
         """The names that someone gave the entity, rather than those worked out from its title."""
         run = self._of_entity[row][:limit]
         return [self._texts[name] for name in run if self._namings[name] <= Naming.REDIRECT]
+
+    def label(self, row: int) -> str:
+        return self._catalogue.labels[row]
+
+    def _followers(self, word: str) -> frozenset[str]:
+        """The second words of the phrases that start with a folded word; empty text if it is a phrase alone."""
+        return frozenset(phrase.split(" ", 2)[1] for phrase in self.phrases.iterkeys(word + " "))
 
     def _use(self, word: str) -> WordUse:
         """How a folded word is used."""

@@ -24,7 +24,7 @@ _BOM = b"\xef\xbb\xbf"
 _STARTED = re.compile(rb"^# started (\d{4}-\d\d-\d\d)", re.MULTILINE)
 _NO_STATEMENT = re.compile(rb"\n(?=[ \t\r]*[#\n])")
 _TURTLE_ONLY = re.compile(rb'^\s*(?:@?prefix|@?base)\s|^[^#\n].*[;,\[]\s*$|\s"""', re.IGNORECASE | re.MULTILINE)
-_WHOLE_TRIPLE = re.compile(rb"^\s*(?:<|_:)\S+\s+<\S+\s+\S.*\.\s*$", re.MULTILINE)
+_WHOLE_TRIPLE = re.compile(rb"^[ \t]*(?:<|_:)\S+[ \t]+<\S+[ \t]+\S.*\.\s*$", re.MULTILINE)
 _XML = re.compile(rb"\s*<(?:\?xml|!DOCTYPE|!--|[\w:]+\s+[\w:]+\s*=)")
 _EXTERNAL_ENTITY = re.compile(rb"<!ENTITY\s+(?:%\s+)?\S+\s+(?:SYSTEM|PUBLIC)\b")
 

@@ -1,11 +1,13 @@
 """Turning one RDF file into a source: an Oxigraph store, and the rows that the lookup tables are made from."""
 
+from array import array
 from collections.abc import Iterable
 from contextlib import ExitStack
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyoxigraph import Literal, NamedNode, Quad, Store
@@ -58,9 +60,10 @@ class _Extractor:
     """Splits triples into rows, and notes what the file says about itself."""
 
     def __init__(self) -> None:
-        self.abstracts = self.subjects = self.dbpedia_subjects = 0
+        self.abstracts = self.dbpedia_subjects = 0
         self.schemes: list[str] = []
         self.imports: list[str] = []
+        self.subject_ids = array("q")
 
     def rows(self, triples: list[Quad]) -> dict[str, list[Any]]:
         ids, subjects = _Ids(), set()
@@ -80,7 +83,7 @@ class _Extractor:
                     self.imports.append(target.value)
             elif isinstance(target, Literal) and (text := self._text(subject, ROLES.get(predicate), target)):
                 texts.append((ids[subject], *text))
-        self.subjects += len(subjects)
+        self.subject_ids.extend(ids.get(subject) or iris.entity_id(subject) for subject in subjects)
         self.dbpedia_subjects += sum(map(iris.in_dbpedia, subjects))
         return {"nodes": [(number, iri) for iri, number in ids.items()], "edges": edges, "texts": texts}
 
@@ -94,7 +97,9 @@ class _Extractor:
         return role if english else max(role, Role.FOREIGN), " ".join(text.split())
 
     def vocabulary(self, store: Store, file: RdfFile) -> str | None:
-        if self.dbpedia_subjects >= DBPEDIA_SHARE * self.subjects and (self.dbpedia_subjects or not self.schemes):
+        if self.dbpedia_subjects >= DBPEDIA_SHARE * len(self.subject_ids) and (
+            self.dbpedia_subjects or not self.schemes
+        ):
             return None
         for scheme in self.schemes:
             for predicate in iris.TITLES:
@@ -123,6 +128,7 @@ def ingest(file: RdfFile, batches: Iterable[Batch], folder: Path, digest: str, c
                     columns = [[row[column] for row in rows] for column in range(len(rows[0]))]
                     writers[table].write_table(pa.table(columns, schema=SCHEMAS[table]))
             bad_lines, date = bad_lines + batch.bad_lines, batch.date
+    np.sort(np.asarray(extractor.subject_ids, np.int64)).tofile(target / "subjects.int64")
     store.optimize()
     store.flush()
     triples = len(store)

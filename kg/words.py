@@ -53,12 +53,25 @@ def plural(phrase: str) -> str:
     return phrase + ("es" if phrase.endswith(("s", "x", "z", "ch", "sh")) else "s")
 
 
+def singulars(phrase: str) -> list[str]:
+    """What a phrase could be the plural of. Spelling cannot tell `caches` from `breaches`, so both ways are given."""
+    if not re.search(r"\w{2}[^siu]s$", phrase):
+        return []
+    if phrase.endswith("ies"):
+        return [phrase[:-1], phrase[:-3] + "y"]
+    return [phrase[:-1], phrase[:-2]] if phrase.endswith(("sses", "xes", "ches", "shes")) else [phrase[:-1]]
+
+
 def is_english(language: str | None) -> bool:
     return language is None or language == "en" or language.startswith("en-")
 
 
+def word_lines(name: str) -> list[str]:
+    """The lines of a file in `wordlists/`, without its comments."""
+    lines = (Path(__file__).parent / "wordlists" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
 @cache
 def word_list(name: str) -> frozenset[str]:
-    """The words of a file in `wordlists/`."""
-    lines = (Path(__file__).parent / "wordlists" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    return frozenset(word for line in word_lines(name) for word in line.split())

@@ -8,19 +8,20 @@ from kg import iris
 from kg.index.entities import Entities
 from kg.index.nodes import Nodes, each
 from kg.index.output import Array, ranks, run_starts, write_numbers, write_runs, write_strings
+from kg.relations import rank_of
 
 # Enough to fill a reply after those with no documents are dropped; it also bounds hubs.
 NEIGHBOURS = 64
-# A neighbour's score is log2 of its prominence, which stops helping here: everything is next to a country.
-PROMINENCE_CAP = 300
+# A neighbour's score is log2 of its prominence, which counts against it beyond this: everything is next to a country.
+PROMINENCE_PEAK = 300
 # ... plus this for each further relation between the two (up to two), and for an entity's own statements,
 AGREEMENT_BONUS = 1.5
 OUTGOING_BONUS = 1.0
 # ... less this each time the neighbours before it by the same relation double, so that no one relation fills the list.
 REPEAT_PENALTY = 1.5
-# Page links come after every stated relation, and DBpedia's raw infobox keys lose ties to its curated properties.
+# ... and less this times its relation's rank. Page links come after every stated relation.
+RANK_PENALTY = 1.5
 PAGE_LINK_PENALTY = 100.0
-INFOBOX_PENALTY = 0.5
 
 
 def write_edges(nodes: Nodes, entities: Entities, folder: Path) -> None:
@@ -40,8 +41,8 @@ def write_edges(nodes: Nodes, entities: Entities, folder: Path) -> None:
     # A relation is its predicate's number doubled, plus one if the neighbour is the subject.
     relations = np.concatenate([2 * numbers, 2 * numbers + 1], dtype=np.int32)
     owners, others = np.concatenate([subjects, objects]), np.concatenate([objects, subjects])
-    worth = np.log2(1 + np.minimum(entities.prominence, PROMINENCE_CAP)).astype(np.float32)
-    scores = worth[others] - penalties[relations // 2] + np.float32(OUTGOING_BONUS) * (relations % 2 == 0)
+    worth = -np.abs(np.log2((1 + entities.prominence) / PROMINENCE_PEAK)).astype(np.float32)
+    scores = worth[others] - penalties[relations // 2]
     best = _best(owners, others, relations, scores)
     write_runs(folder, "entity.neighbours", owners[best], len(entities))
     write_numbers(folder, "neighbour.row", others[best], "int32")
@@ -49,7 +50,7 @@ def write_edges(nodes: Nodes, entities: Entities, folder: Path) -> None:
 
 
 def _penalty(predicate: str) -> float:
-    return PAGE_LINK_PENALTY if predicate == iris.PAGE_LINK else INFOBOX_PENALTY * predicate.startswith(iris.DBP)
+    return PAGE_LINK_PENALTY if predicate == iris.PAGE_LINK else RANK_PENALTY * rank_of(predicate)
 
 
 def _best(owners: Array, others: Array, relations: Array, scores: Array) -> Array:
@@ -58,6 +59,7 @@ def _best(owners: Array, others: Array, relations: Array, scores: Array) -> Arra
     first = run_starts(owners[order], others[order])
     further = np.diff(np.flatnonzero(first), append=len(order)) - 1
     order = order[first]
+    scores[order] += OUTGOING_BONUS * (relations[order] % 2 == 0)
     scores[order] += AGREEMENT_BONUS * np.minimum(further, 2)
     order = order[np.lexsort((-scores[order], relations[order], owners[order]))]
     scores[order] -= REPEAT_PENALTY * np.log2(1 + ranks(run_starts(owners[order], relations[order])))

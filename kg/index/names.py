@@ -9,6 +9,7 @@ from pathlib import Path
 import marisa_trie
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from kg import iris
 from kg.codes import Naming, Nature
@@ -16,16 +17,23 @@ from kg.index.entities import Entities
 from kg.index.nodes import SLICE, Nodes, each
 from kg.index.output import run_starts, write_numbers, write_runs, write_strings
 from kg.sources import Role
-from kg.words import MAX_WORDS, initials, key, plural, split_qualifier, word_list
+from kg.words import MAX_WORDS, initials, key, plural, singulars, split_qualifier, word_list
 
-# Only entities this prominent are known by their initials or surname alone.
+# Only entities this prominent are known by their surname alone.
 WELL_KNOWN = 40
 # A lower-case phrase is a topic, rather than two words that happen to meet, if its entity is this prominent.
 TOPIC = 10
 
-_LEGAL_FORM = re.compile(
-    r",? (?:Inc|Corp|Corporation|Company|Motor Company|Co|Ltd|Limited|plc|PLC|Group|AG|S\.A|N\.V|A?\.?F\.?C|C\.?F)\.?$"
+# An acronym is introduced in the first words of an abstract, if at all.
+OPENING = 160
+
+# The end of a title that running text leaves out.
+_FORMAL_ENDING = re.compile(
+    r",? (?:Inc|Corp|Corporation|(?:Motor )?Company|Co|Ltd|Limited|plc|PLC|Group|AG|S\.A|N\.V|Party"
+    r"|A?\.?F\.?C|C\.?F|R\.?F\.?C|(?:men's )?(?:national .*|cricket )team)\.?$"
 )
+_BRACKETED = re.compile(r"([^()]+) \(([^()]*)\)")
+_CAPITALS = re.compile(r"(?<![\w.])(?:[A-Z]{2,6}|(?:[A-Z]\.){2,6})(?![\w-])")
 
 Name = tuple[int, Naming, str, bool]  # the entity's row, how it got the name, the name, and if it links in lower case
 
@@ -51,28 +59,29 @@ def write_names(nodes: Nodes, entities: Entities, folder: Path) -> int:
 
     order = np.lexsort((kinds, key_ids, owners))
     order = order[run_starts(owners[order], key_ids[order])]  # an entity keeps the best of its names with one key
-    order = order[np.lexsort((order, kinds[order], owners[order]))]
+    all_texts = pa.chunked_array(texts, pa.large_string()).combine_chunks()
+    lengths = np.where(kinds == Naming.REDIRECT, pc.utf8_length(all_texts).to_numpy(), 0)
+    order = order[np.lexsort((order, lengths[order], kinds[order], owners[order]))]
     owners, kinds, key_ids = owners[order], kinds[order], key_ids[order]
     write_runs(folder, "entity.names", owners, len(entities))
     write_numbers(folder, "name.row", owners, "int32")
     write_numbers(folder, "name.naming", kinds, "uint8")
-    write_strings(folder, "name.text", pa.chunked_array(texts, pa.large_string()).combine_chunks().take(order))
-    tier = np.where(np.isin(kinds, (Naming.VOCABULARY, Naming.INFLECTED)), 0, np.maximum(kinds, Naming.SHORTENED))
-    tier[np.isin(kinds, (Naming.TITLE, Naming.REDIRECT))] = 1
+    write_strings(folder, "name.text", all_texts.take(order))
+    tier = np.where(np.isin(kinds, (Naming.VOCABULARY, Naming.INFLECTED)), 0, np.where(kinds <= Naming.REDIRECT, 1, 2))
     write_runs(folder, "key.names", key_ids, len(trie))
     write_numbers(folder, "key.name", np.lexsort((-entities.prominence[owners], tier, key_ids)), "int32")
     return int(np.count_nonzero(kinds <= Naming.REDIRECT))
 
 
 def _names(nodes: Nodes, entities: Entities) -> Iterator[Name]:
-    topics = np.zeros(len(entities), bool)
     yield from _vocabulary_names(nodes, entities)
+    yield from _acronyms(nodes, entities)
     columns = zip(each(entities.labels), entities.natures.tolist(), entities.prominence.tolist(), strict=True)
     for row, (label, nature, prominence) in enumerate(columns):
         if nature == Nature.TERM:
             yield from _term_names(row, label)
         else:
-            topics[row] = topic = prominence >= TOPIC and nature == Nature.UNKNOWN and _is_phrase(label)
+            topic = prominence >= TOPIC and nature == Nature.UNKNOWN and _is_phrase(label)
             yield row, Naming.TITLE, label, topic
             for naming, name in _short_names(label, nature, prominence):
                 yield row, naming, name, False
@@ -102,8 +111,8 @@ def _term_names(row: int, label: str) -> Iterator[Name]:
     yield row, Naming.VOCABULARY, name, True
     if name[-1].islower():
         # Thesauri name countable things in the plural, ontologies in the singular.
-        singular = re.sub(r"(?<=\w{2})ies$", "y", name) if name.endswith("ies") else re.sub(r"(?<=\w{3})s$", "", name)
-        yield row, Naming.INFLECTED, singular if re.search(r"[^siu]s$", name) else plural(name), True
+        for form in singulars(name) or [plural(name)]:
+            yield row, Naming.INFLECTED, form, True
 
 
 def _is_phrase(label: str) -> bool:
@@ -119,13 +128,26 @@ def _short_names(label: str, nature: int, prominence: int) -> Iterator[tuple[Nam
         name = name.partition(", ")[0]
     if name != label:
         yield Naming.SHORTENED, name
-    if nature != Nature.WORK and (bare := _LEGAL_FORM.sub("", name)) != name:
+    if nature != Nature.WORK and (bare := _FORMAL_ENDING.sub("", name)) != name:
         yield Naming.SHORTENED, bare
-    if prominence < WELL_KNOWN:
-        return
-    if nature == Nature.PERSON:
+    if nature == Nature.PERSON and prominence >= WELL_KNOWN:
         words = name.split()
         if len(words) > 1 and words[-1].isalpha() and words[-1].istitle() and "of" not in words and "the" not in words:
             yield Naming.SURNAME, words[-1]
-    elif nature != Nature.WORK and (letters := initials(name)):
-        yield Naming.ACRONYM, letters
+
+
+def _acronyms(nodes: Nodes, entities: Entities) -> Iterator[Name]:
+    """Those that an entity's abstract introduces: `The European Union (EU) is`."""
+    rows = entities.row_of[nodes.text_owners]
+    abstracts = np.flatnonzero((nodes.text_roles == Role.ABSTRACT) & (rows >= 0))
+    texts = zip(
+        rows[abstracts].tolist(), each(entities.labels, rows[abstracts]), each(nodes.texts, abstracts), strict=True
+    )
+    for row, label, abstract in texts:
+        for before, inside in _BRACKETED.findall(abstract[:OPENING]):
+            _, title, rest = before.lower().rpartition(split_qualifier(label)[0].lower())
+            spelt = {initials(title.title()), initials((title + rest).title())} if title else set()
+            for acronym in _CAPITALS.findall(inside):
+                if (letters := acronym.replace(".", "")) in spelt:
+                    yield row, Naming.ACRONYM, letters, False
+                    yield row, Naming.ACRONYM, ".".join(letters) + ".", False

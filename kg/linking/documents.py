@@ -1,20 +1,17 @@
 """Linking a document: sure names first, then the rest in their light."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from kg.catalogue import Catalogue
-from kg.codes import Naming, Nature
+from kg.codes import Nature
 from kg.lexicon import CACHED, Lexicon, Sense
-from kg.linking.candidates import Candidate, is_term, read
-from kg.linking.context import Context
+from kg.linking.candidates import DOUBTFUL, SURE, Candidate, read
+from kg.linking.context import SUPPORT_WEIGHT, Context
 from kg.linking.spots import Setting, Spot, spot
 from kg.linking.tokens import Tokens
 from kg.words import initials
-
-# Each supporting entity counts for as much as being e² (about seven) times as prominent.
-SUPPORT_WEIGHT = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +31,7 @@ class DocumentLinker:
         spots = list(spot(tokens, self._lexicon, self._read))
         resolver = _Resolver(tokens, spots, Context(self._catalogue, _sure_rows(spots)))
         return [
-            Link(self._catalogue.ids[row], tokens.starts[found.first], tokens.ends[found.stop - 1])
+            Link(self._catalogue.ids[row], tokens.starts[found.first], tokens.end(found.first, found.stop))
             for found in spots
             if (row := resolver.resolve(found)) is not None
         ]
@@ -42,32 +39,31 @@ class DocumentLinker:
 
 def _sure_rows(spots: Iterable[Spot]) -> set[int]:
     bests = (found.reading.candidates[0] for found in spots if found.reading and found.setting is Setting.FREE)
-    return {best.sense.row for best in bests if best.sure}
+    return {best.sense.row for best in bests if best.needs == SURE}
 
 
 class _Resolver:
-    """One document's choices. Words mean the same wherever the document uses them in the same way."""
+    """One document's choices. The same words mean the same thing throughout."""
 
     def __init__(self, tokens: Tokens, spots: list[Spot], context: Context) -> None:
         self._tokens, self._context = tokens, context
-        self._chosen: dict[tuple[str, bool], Sense | None] = {}
-        self._short_forms: dict[str, set[int | None]] = {}  # None stands for someone whom the graph does not know
-        self._people: set[int] = set()
-        self._titled: set[str] = set()
-        self._lower_case = set(tokens.words)
+        self._chosen: dict[str, Sense | None] = {}
+        self._short_forms: dict[str, set[int | None]] = {}  # None stands for a name that the graph does not know
+        self._surnames: set[str] = set()
+        self._free_words = {tokens.words[found.first] for found in spots if found.setting is Setting.FREE}
         for found in spots:
             self._learn(found)
 
     def resolve(self, found: Spot) -> int | None:
-        word = self._tokens.words[found.first]
+        word, single = self._tokens.words[found.first], found.stop - found.first == 1
         if found.setting is Setting.PART:
             return None
-        if found.stop - found.first > 1 or (found.reading and is_term(found.reading.candidates[0].sense)):
-            sense = self._choose(found) if found.setting is Setting.FREE else None
-            return sense.row if sense else None
-        if found.setting is Setting.FORCED and (word.lower() in self._lower_case or word.isupper()):
-            return None
-        if meant := self._short_forms.get(word):
+        if found.setting is Setting.FORCED:
+            # Its capital says nothing here, so the document must use it as a name somewhere else.
+            named = word in self._free_words or word in self._short_forms
+            if not single or not named or word.isupper():
+                return None
+        if single and (meant := self._short_forms.get(word)) and not (found.reading and found.reading.term):
             return next(iter(meant)) if len(meant) == 1 else None
         sense = self._choose(found)
         return sense.row if sense else None
@@ -76,41 +72,36 @@ class _Resolver:
         """Note the short forms that a full name licenses: `Blair` for Tony Blair, `IMF` for the fund."""
         tokens, last = self._tokens, self._tokens.words[found.stop - 1]
         if found.setting is Setting.TITLED:
-            self._titled.add(last)
+            self._surnames.add(last)
         elif found.setting is Setting.PART:
-            if tokens.joined(found.first) and tokens.words[found.first - 1].istitle() and not self._continues(found):
-                self._titled.add(last)
+            ends = not (tokens.joined(found.stop) and tokens.words[found.stop].istitle())
+            if ends and tokens.joined(found.first) and tokens.words[found.first - 1].istitle():
                 self._short_forms.setdefault(last, set()).add(None)
-        elif found.setting is Setting.FREE and found.stop - found.first > 1 and (sense := self._choose(found)):
-            if sense.nature == Nature.PERSON:
-                self._short_forms.setdefault(last, set()).add(sense.row)
-            elif letters := initials(tokens.surface(found.first, found.stop)):
-                self._short_forms.setdefault(letters, set()).add(sense.row)
-
-    def _continues(self, found: Spot) -> bool:
-        return self._tokens.joined(found.stop) and self._tokens.words[found.stop].istitle()
+        elif found.setting is Setting.FREE and found.stop - found.first > 1 and not last.islower():
+            sense = self._choose(found)
+            surface = tokens.surface(found.first, found.stop)
+            short = last if not sense or sense.nature == Nature.PERSON else initials(surface)
+            if len(short) > 1:
+                self._short_forms.setdefault(short, set()).add(sense.row if sense else None)
 
     def _choose(self, found: Spot) -> Sense | None:
         if not found.reading:
             return None
         surface = self._tokens.surface(found.first, found.stop)
-        asked = surface, found.setting is Setting.FORCED
-        if asked not in self._chosen:
-            candidates = found.reading.candidates
-            if surface in self._titled and not is_term(candidates[0].sense):
-                candidates = tuple(each for each in candidates if each.sense.nature == Nature.PERSON)
-            if found.reading.common and found.stop - found.first == 1 and candidates and not candidates[0].sure:
-                candidates = tuple(each for each in candidates if _may_be_common(each.sense) and not asked[1])
-            self._chosen[asked] = self._best(candidates)
-        return self._chosen[asked]
+        if surface not in self._chosen:
+            candidates: Sequence[Candidate] = found.reading.candidates
+            if surface in self._surnames and not found.reading.term:
+                candidates = [each for each in candidates if each.sense.nature == Nature.PERSON]
+            self._chosen[surface] = self._best(candidates)
+        return self._chosen[surface]
 
-    def _best(self, candidates: tuple[Candidate, ...]) -> Sense | None:
-        if not candidates or (len(candidates) == 1 and candidates[0].sure):
-            return candidates[0].sense if candidates else None
-        supported = [(self._context.support(each.sense.row), each) for each in candidates]
-        support, best = max(supported, key=lambda pair: SUPPORT_WEIGHT * pair[0] + pair[1].prior)
-        return best.sense if best.sure or support >= 1 else None
-
-
-def _may_be_common(sense: Sense) -> bool:
-    return sense.nature != Nature.PERSON or sense.naming == Naming.SURNAME
+    def _best(self, candidates: Sequence[Candidate]) -> Sense | None:
+        if len(candidates) == 1 and candidates[0].needs == SURE:
+            return candidates[0].sense
+        support = self._context.support
+        best = max(candidates, key=lambda each: each.prior + SUPPORT_WEIGHT * support(each.sense.row), default=None)
+        if best is None:
+            return None
+        if candidates[0].needs == SURE:  # the text has to make a strong case against it
+            return best.sense if support(best.sense.row) >= DOUBTFUL else candidates[0].sense
+        return best.sense if support(best.sense.row) >= best.needs else None

@@ -1,17 +1,18 @@
 """Linking a query, where case says nothing and every plausible sense is wanted."""
 
+import math
 from dataclasses import dataclass
 
 from kg.catalogue import Catalogue
 from kg.codes import Naming, Nature
 from kg.lexicon import Lexicon, Sense
-from kg.linking.candidates import SURE_WORD, is_term, prior
-from kg.linking.context import Context
+from kg.linking.candidates import SURE_SHORTENED, SURE_WORD, is_plain, is_term, prior
+from kg.linking.context import SUPPORT_WEIGHT, Context
 from kg.linking.tokens import Tokens
 from kg.words import word_list
 
-# A neighbour among a query's other names counts for this much prior.
-SUPPORT_WEIGHT = 2.0
+# A sense whose prior is this far behind the best (about a fiftieth as prominent) is not what anyone meant.
+SENSE_RANGE = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,8 @@ def link_query(text: str, catalogue: Catalogue, lexicon: Lexicon) -> list[Mentio
     for first, stop, senses in spots:
         if len(spots) > 1 and len(senses) > 1:
             senses.sort(key=lambda sense: prior(sense) + SUPPORT_WEIGHT * context.support(sense.row), reverse=True)
-        ids = tuple(catalogue.ids[sense.row] for sense in senses)
+        floor = -math.inf if is_term(senses[0]) else prior(senses[0]) - SENSE_RANGE
+        ids = tuple(catalogue.ids[sense.row] for sense in senses if prior(sense) >= floor)
         mentions.append(Mention(tokens.starts[first], tokens.ends[stop - 1], ids))
     return mentions
 
@@ -56,11 +58,15 @@ def _plausible(sense: Sense, tokens: Tokens, lexicon: Lexicon, first: int, stop:
         return True
     if not whole and (keys[0] in function or keys[-1] in function) and sense.naming != Naming.TITLE:
         return False
-    if not whole and len(surface) < 2:
+    if (not whole and len(surface) < 2) or surface.isdigit() or not is_plain(sense):
+        return False
+    if "-" in (tokens.gaps[first], tokens.gaps[stop]) or (sense.naming == Naming.SHORTENED and not sense.prominence):
         return False
     if not common or (whole and not surface.islower()):
         return True
     # Everyday words mean the everyday thing, or something well known; never an obscure song or village.
-    if sense.nature == Nature.WORK or sense.naming == Naming.SURNAME:
+    if sense.naming == Naming.SURNAME:
+        return sense.prominence >= SURE_SHORTENED
+    if sense.nature == Nature.WORK:
         return whole and len(keys) > 1 and sense.prominence >= SURE_WORD
     return sense.prominence >= SURE_WORD or (len(keys) > 1 and sense.naming <= Naming.REDIRECT)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg.codes import Nature
 from kg.lexicon import Lexicon
-from kg.linking.candidates import Reading, is_term
+from kg.linking.candidates import Reading
 from kg.linking.tokens import Tokens
 from kg.words import word_list
 
@@ -34,9 +34,10 @@ class Spot(NamedTuple):
 def spot(tokens: Tokens, lexicon: Lexicon, read: Callable[[str], Reading | None]) -> Iterator[Spot]:
     function, resume = word_list("function"), 0
     names, phrases = lexicon.keys.prefixes, lexicon.phrases.prefixes
-    for first, word in enumerate(tokens.words):
+    pairs = zip(tokens.words, map(lexicon.followers, tokens.keys), [*tokens.keys[1:], ""], strict=False)
+    for first, (word, followers, following) in enumerate(pairs):
         lower = word.islower()
-        if first < resume or (lower and word in function):
+        if first < resume or (lower and following not in followers and "" not in followers):
             continue
         for key in reversed((phrases if lower else names)(tokens.window(first))):
             stop = first + key.count(" ")
@@ -63,7 +64,7 @@ def _stands_apart(tokens: Tokens, first: int, stop: int) -> bool:
 def _setting(tokens: Tokens, lexicon: Lexicon, first: int, stop: int, reading: Reading | None) -> Setting:
     best = reading.candidates[0].sense if reading else None
     word, single = tokens.words[first], stop - first == 1
-    if word.islower() or (best and is_term(best)):
+    if word.islower() or (reading and reading.term):
         return Setting.FREE
     if best and not single and best.nature == Nature.PERSON:
         return Setting.FREE

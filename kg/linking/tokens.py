@@ -35,6 +35,13 @@ class Tokens:
     def surface(self, first: int, stop: int) -> str:
         return self.text[self.starts[first] : self.ends[stop - 1]]
 
+    def end(self, first: int, stop: int) -> int:
+        """Where a name ends in the text: after its last word, or after the last full stop of `U.S.`."""
+        dotted = (
+            stop - first > 1 and len(self.words[stop - 1]) == 1 and self.gaps[stop - 1] == self.gaps[stop][:1] == "."
+        )
+        return self.ends[stop - 1] + (dotted and self.words[stop - 1].isalpha())
+
     def joined(self, word: int) -> bool:
         """Whether a word and the one before it could be parts of one name."""
         if not 0 < word < len(self.words):
