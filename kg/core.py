@@ -14,7 +14,7 @@ from pyoxigraph import NamedNode, Quad
 from kg import iris
 from kg.parsing import Batch
 
-# With their redirects, facts and abstracts, about as many triples as a laptop with 8 GB of memory indexes at ease.
+# Meant to keep, with redirects, facts and abstracts, about five million triples: those load in 1 GB of memory.
 CORE_ENTITIES = 300_000
 # Links are counted on disk, one slice of the ids at a time.
 SLICES = 64

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from io import BufferedIOBase
 from itertools import islice
 from typing import IO, cast
+from xml.parsers import expat
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
@@ -26,7 +27,6 @@ _NO_STATEMENT = re.compile(rb"\n(?=[ \t\r]*[#\n])")
 _TURTLE_ONLY = re.compile(rb'^\s*(?:@?prefix|@?base)\s|^[^#\n].*[;,\[]\s*$|\s"""', re.IGNORECASE | re.MULTILINE)
 _WHOLE_TRIPLE = re.compile(rb"^[ \t]*(?:<|_:)\S+[ \t]+<\S+[ \t]+\S.*\.\s*$", re.MULTILINE)
 _XML = re.compile(rb"\s*<(?:\?xml|!DOCTYPE|!--|[\w:]+\s+[\w:]+\s*=)")
-_EXTERNAL_ENTITY = re.compile(rb"<!ENTITY\s+(?:%\s+)?\S+\s+(?:SYSTEM|PUBLIC)\b")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def batches(file: RdfFile) -> Iterator[Batch]:
             started = _STARTED.search(head)
             for triples, bad_lines in _read(file, stream, head.removeprefix(_BOM)):
                 yield Batch(triples, bad_lines, raw.tell(), started[1].decode() if started else None)
-    except (SyntaxError, ValueError) as error:
+    except (SyntaxError, ValueError, expat.ExpatError) as error:
         if "remote context" in str(error) or "LoadDocumentCallback" in str(error):
             advice = "names a remote JSON-LD context, and loading never uses the network; put the context in the file"
             raise GraphError(f"{name} {advice}.") from error
@@ -62,9 +62,8 @@ def _read(file: RdfFile, stream: BufferedIOBase, head: bytes) -> Iterator[tuple[
     syntax, base = file.format, file.path.as_uri()
     if syntax == RdfFormat.RDF_XML and not _XML.match(head):
         syntax = RdfFormat.TURTLE  # ontology editors save Turtle as .owl too
-    if syntax == RdfFormat.RDF_XML and _EXTERNAL_ENTITY.search(head):
-        advice = "declares an external XML entity, and loading reads nothing outside the file; put its text in the file"
-        raise GraphError(f"{file.path.name} {advice}.")
+    if syntax == RdfFormat.RDF_XML:
+        _check_xml(file, stream)
     if syntax in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS) or (syntax == RdfFormat.TURTLE and _one_a_line(head)):
         while block := stream.read(BATCH_BYTES) + stream.readline(BATCH_BYTES):
             triples, bad_lines = parse_lines(block, syntax, base)
@@ -73,6 +72,21 @@ def _read(file: RdfFile, stream: BufferedIOBase, head: bytes) -> Iterator[tuple[
         parser = parse(cast(IO[bytes], stream), syntax, base_iri=base)
         while triples := list(islice(parser, BATCH_TRIPLES)):
             yield _without_graphs(triples, syntax), 0
+
+
+def _check_xml(file: RdfFile, stream: BufferedIOBase) -> None:
+    """Oxigraph takes XML that was cut between two elements for whole, and an external entity for a syntax error."""
+
+    def declared(name: str, is_parameter: bool, value: str | None, *_: str | None) -> None:
+        if value is None:
+            advice = "loading reads nothing outside the file, so put its text in"
+            raise GraphError(f"{file.path.name} declares an external XML entity, {name}; {advice}.")
+
+    start = stream.tell()
+    checker = expat.ParserCreate()
+    checker.EntityDeclHandler = declared
+    checker.ParseFile(stream)
+    stream.seek(start)
 
 
 def _one_a_line(head: bytes) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 # Longer names are titles of works and lists, which running text hardly ever repeats.
 MAX_WORDS = 8
 
-WORD = re.compile(r"((?:[^\W_]|(?<=\w)[\u0300-\u036f])+(?:\+\+|#(?!\w))?|&)")
+WORD = re.compile(r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:\+\+|#(?!\w))?|&)")
 _ASCII_WORD = re.compile(r"([A-Za-z0-9]+(?:\+\+|#(?!\w))?|&)")
 _QUALIFIER = re.compile(r"(?<=\S) \(([^()]*)\)$")
 
@@ -29,10 +29,15 @@ def fold(word: str) -> str:
     return "".join(letter for letter in letters if letter.isalnum() or letter in "+#") or word
 
 
+def fold_all(words: list[str]) -> list[str]:
+    joined = " ".join(words)
+    return joined.lower().replace("&", "and").split() if joined.isascii() else list(map(fold, words))
+
+
 def key(name: str) -> str:
     """Each folded word followed by a space, so that a key's prefixes in a trie end where words do."""
     words = split(name)[1::2]
-    return " ".join(map(fold, words)) + " " if words else ""
+    return " ".join(fold_all(words)) + " " if words else ""
 
 
 def split_qualifier(label: str) -> tuple[str, str]:

@@ -43,6 +43,8 @@ def write_edges(nodes: Nodes, entities: Entities, folder: Path) -> None:
     owners, others = np.concatenate([subjects, objects]), np.concatenate([objects, subjects])
     worth = -np.abs(np.log2((1 + entities.prominence) / PROMINENCE_PEAK)).astype(np.float32)
     scores = worth[others] - penalties[relations // 2]
+    # Among the thousands that point at a hub, the best-looking few are as likely to be mistakes.
+    scores[len(subjects) :] -= np.log2(np.maximum(entities.prominence[objects] / PROMINENCE_PEAK, 1))
     best = _best(owners, others, relations, scores)
     write_runs(folder, "entity.neighbours", owners[best], len(entities))
     write_numbers(folder, "neighbour.row", others[best], "int32")

@@ -27,12 +27,13 @@ TOPIC = 10
 # An acronym is introduced in the first words of an abstract, if at all.
 OPENING = 160
 
-# The end of a title that running text leaves out.
-_FORMAL_ENDING = re.compile(
-    r",? (?:Inc|Corp|Corporation|(?:Motor )?Company|Co|Ltd|Limited|plc|PLC|Group|AG|S\.A|N\.V|Party"
+# The part of a title that running text leaves out.
+_FORMALITY = re.compile(
+    r"^(?:FC|AFC|A\.C\.|A\.S\.) |,? (?:Inc|Corp|Corporation|(?:Motor )?Company|Co|Ltd|Limited"
+    r"|plc|PLC|Group|AG|S\.A|N\.V|Party"
     r"|A?\.?F\.?C|C\.?F|R\.?F\.?C|(?:men's )?(?:national .*|cricket )team)\.?$"
 )
-_BRACKETED = re.compile(r"([^()]+) \(([^()]*)\)")
+_BRACKETED = re.compile(r"(?<![^()])([^()]+) \(([^()]*)\)")
 _CAPITALS = re.compile(r"(?<![\w.])(?:[A-Z]{2,6}|(?:[A-Z]\.){2,6})(?![\w-])")
 
 Name = tuple[int, Naming, str, bool]  # the entity's row, how it got the name, the name, and if it links in lower case
@@ -128,7 +129,7 @@ def _short_names(label: str, nature: int, prominence: int) -> Iterator[tuple[Nam
         name = name.partition(", ")[0]
     if name != label:
         yield Naming.SHORTENED, name
-    if nature != Nature.WORK and (bare := _FORMAL_ENDING.sub("", name)) != name:
+    if nature != Nature.WORK and (bare := _FORMALITY.sub("", name)) != name:
         yield Naming.SHORTENED, bare
     if nature == Nature.PERSON and prominence >= WELL_KNOWN:
         words = name.split()
@@ -144,7 +145,7 @@ def _acronyms(nodes: Nodes, entities: Entities) -> Iterator[Name]:
         rows[abstracts].tolist(), each(entities.labels, rows[abstracts]), each(nodes.texts, abstracts), strict=True
     )
     for row, label, abstract in texts:
-        for before, inside in _BRACKETED.findall(abstract[:OPENING]):
+        for before, inside in _BRACKETED.findall(abstract, 0, abstract.rfind(")", 0, OPENING) + 1):
             _, title, rest = before.lower().rpartition(split_qualifier(label)[0].lower())
             spelt = {initials(title.title()), initials((title + rest).title())} if title else set()
             for acronym in _CAPITALS.findall(inside):

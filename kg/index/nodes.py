@@ -51,7 +51,11 @@ class Nodes:
         return self.subjects[chosen], self.objects[chosen]
 
     def _at(self, ids: pa.Array) -> Array:
-        return np.asarray(np.searchsorted(self.ids, ids.to_numpy()), np.int32)
+        wanted = ids.to_numpy()
+        order = np.argsort(wanted)  # searching in order is several times kinder to the cache
+        nodes = np.empty(len(wanted), np.int32)
+        nodes[order] = np.searchsorted(self.ids, wanted[order])
+        return nodes
 
     def _batches(self, table: str, teams_only: bool = False) -> Iterator[tuple[Source, pa.RecordBatch]]:
         for source in self._sources:

@@ -14,7 +14,7 @@ from kg.sources import Role
 from kg.words import fold, split_qualifier
 
 # A word is common if at least this share of its uses inside sentences is in lower case.
-LOWER_CASE_SHARE = 0.25
+LOWER_CASE_SHARE = 0.1
 # Fewer sightings than this may be slips.
 SIGHTINGS = 2
 

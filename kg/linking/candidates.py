@@ -25,6 +25,10 @@ SURE_LEAD = 1.0
 PROMINENCE_PER_BEARER = 15
 # Redirects of one word shorter than this are mostly clippings (Univ, Subs) that mean something else in the next text.
 SHORT_REDIRECT = 6
+# Senses weighed against the likeliest; each costs a look at its neighbours.
+RIVALS = 6
+# Words that spread over more text than this are cells of a table, not a name.
+MAX_CHARACTERS = 200
 # The support that a name needs: none, one neighbour in the text, or two for a name that is easily something else.
 SURE, LIKELY, DOUBTFUL = 0, 1, 2
 
@@ -76,6 +80,8 @@ def is_plain(sense: Sense) -> bool:
 
 def read(lexicon: Lexicon, text: str) -> Reading | None:
     """The senses that fit the words as they are written; None if none does."""
+    if len(text) > MAX_CHARACTERS:
+        return None
     words = split(text)[1::2]
     folded = list(map(fold, words))
     surface = _Surface(words, folded, "".join(words), all(lexicon.use(word).common for word in folded))
@@ -93,7 +99,7 @@ def read(lexicon: Lexicon, text: str) -> Reading | None:
         Candidate(
             sense, prior(sense), max(_needs(lexicon, sense, surface), SURE if leads and sense is best else LIKELY)
         )
-        for sense in (best, *others)
+        for sense in (best, *(other for other in others[:RIVALS] if other.prominence > 1))
     )
     return Reading(tuple(candidates), surface.common, is_term(best))
 
@@ -155,7 +161,7 @@ def _word_needs(lexicon: Lexicon, sense: Sense, surface: _Surface) -> int:
     word = surface.folded[0]
     use = lexicon.use(word)
     if sense.nature == Nature.PERSON:
-        known = sense.naming not in _DERIVED and sense.prominence >= max(SURE_WORD, use.given_names)
+        known = sense.naming not in _DERIVED and sense.prominence >= max(SURE_SHORTENED, use.given_names)
         return DOUBTFUL if surface.common or use.given_names > use.surnames + SURE_WORD else SURE if known else LIKELY
     if sense.prominence < PROMINENCE_PER_BEARER * (use.given_names + use.surnames):
         return LIKELY if sense.prominence >= SURE_SHORTENED else DOUBTFUL

@@ -1,5 +1,6 @@
 """Linking a document: sure names first, then the rest in their light."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -11,7 +12,14 @@ from kg.linking.candidates import DOUBTFUL, SURE, Candidate, read
 from kg.linking.context import SUPPORT_WEIGHT, Context
 from kg.linking.spots import Setting, Spot, spot
 from kg.linking.tokens import Tokens
-from kg.words import initials
+from kg.words import initials, word_list
+
+# This many different words of team sport make a text one about sport; fewer turn up in any text as figures of speech.
+SPORT_WORDS = 4
+# Only a text's most frequent entities vouch for others: a whole book would vouch for anything, and slowly.
+ANCHORS = 100
+
+_LOCATIVES = frozenset({"in", "at", "near", "from", "across", "around", "outside"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +45,10 @@ class DocumentLinker:
         ]
 
 
-def _sure_rows(spots: Iterable[Spot]) -> set[int]:
+def _sure_rows(spots: Iterable[Spot]) -> list[int]:
     bests = (found.reading.candidates[0] for found in spots if found.reading and found.setting is Setting.FREE)
-    return {best.sense.row for best in bests if best.needs == SURE}
+    counts = Counter(best.sense.row for best in bests if best.needs == SURE)
+    return [row for row, _ in counts.most_common(ANCHORS)]
 
 
 class _Resolver:
@@ -51,6 +60,7 @@ class _Resolver:
         self._short_forms: dict[str, set[int | None]] = {}  # None stands for a name that the graph does not know
         self._surnames: set[str] = set()
         self._free_words = {tokens.words[found.first] for found in spots if found.setting is Setting.FREE}
+        self._about_sport = len(word_list("sport").intersection(tokens.keys)) >= SPORT_WORDS
         for found in spots:
             self._learn(found)
 
@@ -66,7 +76,12 @@ class _Resolver:
         if single and (meant := self._short_forms.get(word)) and not (found.reading and found.reading.term):
             return next(iter(meant)) if len(meant) == 1 else None
         sense = self._choose(found)
-        return sense.row if sense else None
+        return sense.row if sense and not self._stands_for_a_team(found, sense) else None
+
+    def _stands_for_a_team(self, found: Spot, sense: Sense) -> bool:
+        """In sport a place's name means its team, unless something is `in` the place."""
+        located = found.first > 0 and self._tokens.keys[found.first - 1] in _LOCATIVES
+        return self._about_sport and sense.nature == Nature.PLACE and not located
 
     def _learn(self, found: Spot) -> None:
         """Note the short forms that a full name licenses: `Blair` for Tony Blair, `IMF` for the fund."""

@@ -77,11 +77,19 @@ def _setting(tokens: Tokens, lexicon: Lexicon, first: int, stop: int, reading: R
         return Setting.PART
     if tokens.joined(first) and tokens.keys[first - 1] in word_list("titles") and single:
         return Setting.TITLED
-    if left:
+    if left or _completes_a_name(tokens, lexicon, first):
         return Setting.PART
     common = reading.common if reading else lexicon.use(tokens.keys[first]).common
     forced = tokens.forced_capital(first) if single else tokens.in_heading(first)
     return Setting.FORCED if common and forced else Setting.FREE
+
+
+def _completes_a_name(tokens: Tokens, lexicon: Lexicon, first: int) -> bool:
+    """`Bank of Kuwait` is not Kuwait, though `President of Kuwait` and `Ann Lee of Kuwait` do refer to it."""
+    if first < 2 or tokens.words[first - 1] != "of" or not _is_name_word(tokens, lexicon, first - 2):
+        return False
+    head = tokens.keys[first - 2]
+    return lexicon.use(head).common and head not in word_list("titles")
 
 
 def _is_name_word(tokens: Tokens, lexicon: Lexicon, position: int) -> bool:
@@ -90,7 +98,11 @@ def _is_name_word(tokens: Tokens, lexicon: Lexicon, position: int) -> bool:
         return False
     if len(word) == 1:
         return word not in "AI" or tokens.gaps[position + 1].startswith(".")
-    use = lexicon.use(key)
     if key in word_list("function"):
         return False
-    return not (use.common and use.given_names < GIVEN_NAME_BEARERS and tokens.forced_capital(position))
+    use = lexicon.use(key)
+    if not use.common or use.given_names >= GIVEN_NAME_BEARERS:
+        return True
+    # Further down, a line of capitalised words is as likely to be an address or a list of names as a heading.
+    headline = (tokens.in_title(position) or word.isupper()) and tokens.in_heading(position)
+    return not (headline or tokens.opens_sentence(position))

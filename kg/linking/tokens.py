@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from kg.words import MAX_WORDS, fold, split, word_list
+from kg.words import MAX_WORDS, fold_all, split, word_list
 
 # A line of this many words, none of them a lower-case content word, is a heading.
 HEADING_WORDS = 3
 
-_OPENING = re.compile(r"[.!?:\"“‘(\[*•|>]|\n\s*\n|\s[-–—']")
+_OPENING = re.compile(r"[.!?:\"“‘(\[*•|>\n]|\s[-–—']")
 _JOINING = re.compile(r"[ \xa0]{1,2}|-| ?\r?\n[ >]*")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w'’])[a-z]{4,}")
 
@@ -21,7 +21,7 @@ class Tokens:
         self.text = text
         self.words, self.gaps = parts[1::2], parts[::2]  # gap i comes before word i, and there is one more at the end
         self.starts, self.ends = ends[::2], ends[1::2]
-        self.keys = list(map(fold, self.words))
+        self.keys = fold_all(self.words)
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self._headings: dict[int, bool] = {}
 
@@ -53,8 +53,13 @@ class Tokens:
 
     def forced_capital(self, word: int) -> bool:
         """Whether even a common word would have a capital here."""
-        opens = word == 0 or "\n" in self.gaps[word] or _OPENING.search(self.gaps[word]) is not None
-        return opens or self.in_heading(word)
+        return self.opens_sentence(word) or self.in_heading(word)
+
+    def opens_sentence(self, word: int) -> bool:
+        return word == 0 or _OPENING.search(self.gaps[word]) is not None
+
+    def in_title(self, word: int) -> bool:
+        return self.starts[word] < self._line_starts[1]
 
     def in_heading(self, word: int) -> bool:
         line = bisect_right(self._line_starts, self.starts[word]) - 1
@@ -66,4 +71,4 @@ class Tokens:
         return self._headings[line]
 
     def _ends_heading(self, word: int) -> bool:
-        return self.in_heading(word - 1) or self.starts[word - 1] < self._line_starts[1]
+        return self.in_heading(word - 1) or self.in_title(word - 1)

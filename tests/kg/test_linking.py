@@ -26,6 +26,7 @@ def senses(graph, text):
         ("Fans of Man U cheered.", [("Man U", "Manchester United F.C.")]),
         ("😀 says Jose Mourinho's agent", [("Jose Mourinho", "José Mourinho")]),
         ("says Jose\u0301 Mourinho", [("Jose\u0301 Mourinho", "José Mourinho")]),
+        ("Iraq Plan Is Over\n\nTalks go on.", [("Iraq", "Iraq")]),
         ("written in C++ today", [("C++", "C++")]),
         ("they sell mobile phones and the iPod", [("mobile phones", "Mobile phone"), ("iPod", "iPod")]),
         ("prices in the US rose", [("US", "United States")]),
@@ -48,9 +49,11 @@ def test_a_name_of_eight_words_is_matched_whole(graph):
     [
         "Police said the game was over. Reading is fun.",
         "Police Warn Over The Game Of Reading",
-        "WHO TOLD US TO CALL THE POLICE",
+        "WHO TOLD US TO GET THE POLICE",
         "She ate an apple and drank some java.",
         "The letter came from Paris Winterbottom and Janet Bristol. Later Bristol wrote again.",
+        "Shares in the Savings Bank of Bristol fell.",
+        pytest.param("Tony" + " " * 50_000 + "Blair", id="far apart"),
         "We thank Mr Bristol for the gift.",
         "Write to someone@Paris.example or see Iraq.txt instead.",
         "What is new? York is old. It was New. York was not.",
@@ -58,7 +61,7 @@ def test_a_name_of_eight_words_is_matched_whole(graph):
     ],
 )
 def test_lookalikes_are_not_linked(graph, text):
-    assert [label for _, label in links(graph, text) if label != "on-call rota"] == []
+    assert links(graph, text) == []
 
 
 def test_a_surname_follows_the_full_name_before_or_after_it(graph):
@@ -84,6 +87,11 @@ def test_other_entities_choose_the_sense(graph):
     assert ("Mercury", "Mercury (planet)") in links(graph, "The probe passed Venus and then Mercury.")
     assert ("Apple", "Apple Inc.") in links(graph, "The new iPod from Apple is here, said Steve Jobs.")
     assert links(graph, "The probe found Mercury there.") == []
+
+
+def test_in_sport_a_place_is_not_linked_where_it_stands_for_a_team(graph):
+    text = "The coach said his squad can beat Bristol in the cup match in Paris."
+    assert links(graph, text) == [("Paris", "Paris")]
 
 
 def test_a_teams_terms_link_in_any_case_and_number(graph):

@@ -104,6 +104,7 @@ def test_a_tagged_string_without_its_tag_is_kept():
         ("a.nt.gz", b"not compressed", "fresh copy"),
         ("a.ttl", TURTLE.encode()[:-4], "not valid RDF"),
         ("a.rdf", XML.encode()[:-30], "not valid RDF"),
+        ("a.rdf", XML.removesuffix("</rdf:RDF>").encode(), "not valid RDF"),
         ("a.jsonld", b"{", "not valid RDF"),
         ("a.nt", b"<html>Not found</html>", "no RDF triples"),
         ("a.nt", b"", "no RDF triples"),
