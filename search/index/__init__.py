@@ -1,0 +1,1 @@
+"""Documents, passages and counts in LanceDB: one writer, and readers that each see one published state."""

@@ -1,0 +1,106 @@
+"""Read one published version of one collection.
+
+Here a document is known by its position in key order, and a passage by its number in key and ordinal order.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from lancedb.query import FullTextQuery
+from lancedb.table import Table
+from numpy.typing import NDArray
+
+from search.documents import Document
+from search.encoders.model import Vectors
+from search.index.catalog import Catalog, CollectionState, scan
+from search.index.rows import DOCUMENT_COLUMNS, Ints, Passages, documents_of, ints
+from search.index.schema import MENTIONS, VOCABULARY
+
+Mask = NDArray[np.bool_]
+
+# Up to this many passages (about 350 MB) stay in memory and are searched exactly. Taking a turn's rows from disk
+# costs thirty times as much, and an approximate index would make the hits depend on the order of indexing.
+RESIDENT_PASSAGES = 100_000
+EXACT_PASSAGES = 5_000  # of a larger collection, this few are still fetched and compared one by one
+OVERFETCH = 10  # how many more neighbours to ask an approximate index for, when a filter will discard some
+
+PASSAGE_COLUMNS = ("start", "end", "vector", "terms", "sentences", "phrases")
+DIRECTORY_COLUMNS = ("key", "source", "id", "title", "date", "digest", "added", "marks", "sketch")
+
+
+class Collection:
+    def __init__(self, catalog: Catalog, name: str, state: CollectionState) -> None:
+        self.name, self.state = name, state
+        self._catalog = catalog
+        self._documents = catalog.open(state, "documents")
+        self._passages = catalog.open(state, "passages")
+        self._resident = state.passages <= RESIDENT_PASSAGES
+        self.directory = scan(self._documents, DIRECTORY_COLUMNS, row_ids=True).sort_by("key")
+        rows = scan(self._passages, ("key", "ordinal", *(PASSAGE_COLUMNS if self._resident else ())), row_ids=True)
+        rows = rows.sort_by([("key", "ascending"), ("ordinal", "ascending")])
+        self.passage_counts: Ints = np.unique(ints(rows["key"]), return_counts=True)[1]
+        self._row_ids = ints(rows["_rowid"])
+        self._by_row_id = np.argsort(self._row_ids)
+        self._rows = _widened(rows) if self._resident else rows
+
+    @cached_property
+    def vocabulary(self) -> pa.Table:
+        return scan(self._catalog.open(self.state, "vocabulary"), VOCABULARY.names)
+
+    @cached_property
+    def mentions(self) -> pa.Table:
+        return scan(self._catalog.open(self.state, "mentions"), MENTIONS.names)
+
+    def documents(self, positions: Ints) -> dict[int, Document]:
+        row_ids = self.directory["_rowid"].take(positions).to_pylist()
+        return documents_of(self._documents.take_row_ids(row_ids).select(list(DOCUMENT_COLUMNS)).to_arrow())
+
+    def passages(self, numbers: Ints, columns: Sequence[str]) -> pa.Table:
+        if self._resident:
+            return self._rows.select(columns).take(numbers)
+        return _widened(_take(self._passages, self._row_ids[numbers], columns))
+
+    def matching(self, query: FullTextQuery, limit: int | None, allowed: Mask | None) -> Ints:
+        """The best passages by the full-text index, best first. A filter applies before the limit."""
+        fetched = limit if limit and allowed is None else len(self._row_ids)
+        found = self._passages.search(query, query_type="fts").select(["_score"]).with_row_id(True).limit(fetched)
+        return self._numbers(found.to_arrow(), allowed)[:limit]
+
+    def nearest(self, vector: Vectors, limit: int, allowed: Mask | None) -> Ints:
+        numbers = np.arange(len(self._row_ids)) if allowed is None else np.flatnonzero(allowed)
+        if len(numbers) <= limit:
+            return numbers
+        if self._resident:
+            cosines = (Passages(self._rows).vectors @ vector)[numbers]
+        elif len(numbers) <= EXACT_PASSAGES:
+            cosines = Passages(self.passages(numbers, ["vector"])).vectors @ vector
+        else:
+            search = self._passages.search(vector).distance_type("dot")
+            found = search.select(["_distance"]).with_row_id(True).limit(limit * (1 if allowed is None else OVERFETCH))
+            return self._numbers(found.to_arrow(), allowed)[:limit]
+        return numbers[np.argpartition(-cosines, limit)[:limit]]
+
+    def _numbers(self, found: pa.Table, allowed: Mask | None) -> Ints:
+        if not len(found):
+            return np.empty(0, dtype=np.int64)
+        numbers = self._by_row_id[np.searchsorted(self._row_ids, ints(found["_rowid"]), sorter=self._by_row_id)]
+        return numbers if allowed is None else numbers[allowed[numbers]]
+
+
+def _take(table: Table, row_ids: Ints, columns: Sequence[str]) -> pa.Table:
+    """LanceDB returns taken rows in no promised order."""
+    rows = table.take_row_ids(np.unique(row_ids).tolist()).select(list(columns)).with_row_id().to_arrow()
+    found = ints(rows["_rowid"])
+    order = np.argsort(found)
+    return rows.select(columns).take(order[np.searchsorted(found, row_ids, sorter=order)])
+
+
+def _widened(rows: pa.Table) -> pa.Table:
+    """Vectors are stored in half precision, in which processors do not compute."""
+    if "vector" not in rows.column_names:
+        return rows
+    vectors = Passages(rows).vectors
+    column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
+    return rows.set_column(rows.column_names.index("vector"), "vector", column)

@@ -1,0 +1,31 @@
+"""Follow what is published, and hand each asker their corpus."""
+
+import threading
+from collections.abc import Container
+
+from search.index.catalog import Catalog, State
+from search.index.collection import Collection
+from search.index.corpus import Corpus
+
+
+class IndexReader:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._lock = threading.Lock()
+        self._state = State()
+        self._collections: dict[str, Collection] = {}
+        self._corpora: dict[tuple[str, ...], Corpus] = {}
+
+    def corpus(self, allowed: Container[str] | None) -> Corpus:
+        """The latest state of the allowed collections (None allows all)."""
+        with self._lock:
+            if (state := self._catalog.state()) != self._state:
+                kept = self._collections.items()
+                self._collections = {name: each for name, each in kept if each.state == state.collections.get(name)}
+                self._state, self._corpora = state, {}
+            names = tuple(name for name in sorted(state.collections) if allowed is None or name in allowed)
+            if names not in self._corpora:
+                for name in set(names) - self._collections.keys():
+                    self._collections[name] = Collection(self._catalog, name, state.collections[name])
+                self._corpora[names] = Corpus([self._collections[name] for name in names], state)
+            return self._corpora[names]

@@ -1,0 +1,118 @@
+"""Between documents and table rows."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from kg.graph import Graph
+from search.documents import Document
+from search.encoders.model import Vectors
+from search.index.schema import MENTIONS, passage_schema
+from search.passages import PHRASE, SENTENCE, TERM, Analysis
+
+Ints = NDArray[np.int64]
+
+DOCUMENT_COLUMNS = ("key", "source", "id", "title", "text", "date", "metadata")
+
+
+def document_row(key: int, document: Document, analysis: Analysis, added: int) -> dict[str, object]:
+    own = {name: getattr(document, name) for name in ("source", "id", "title", "text", "date", "digest", "revision")}
+    return {"key": key, "metadata": json.dumps(document.metadata), "added": added, **own, **analysis.likeness._asdict()}
+
+
+def documents_of(rows: pa.Table | pa.RecordBatch) -> dict[int, Document]:
+    return {
+        row["key"]: Document(
+            row["source"], row["id"], row["title"], row["text"], row["date"], json.loads(row["metadata"])
+        )
+        for row in rows.to_pylist()
+    }
+
+
+def passage_rows(keys: Sequence[int], analyses: Sequence[Analysis], vectors: Vectors) -> pa.Table:
+    passages = [passage for analysis in analyses for passage in analysis.passages]
+    columns: dict[str, object] = {
+        "key": np.repeat(keys, [len(analysis.passages) for analysis in analyses]),
+        "ordinal": [ordinal for analysis in analyses for ordinal in range(len(analysis.passages))],
+        "vector": pa.FixedSizeListArray.from_arrays(vectors.astype(np.float16).ravel(), vectors.shape[1]),
+    }
+    for name in ("start", "end", "stems"):
+        columns[name] = [getattr(passage, name) for passage in passages]
+    for name in ("terms", "sentences", "phrases"):
+        columns[name] = [getattr(passage, name).tobytes() for passage in passages]
+    return pa.table(columns, passage_schema(vectors.shape[1]))
+
+
+def mention_rows(documents: dict[int, Document], graph: Graph) -> pa.Table:
+    rows = []
+    for key, document in documents.items():
+        links = graph.link(document.content)
+        counts = Counter(link.entity for link in links)
+        for link in {link.entity: link for link in reversed(links)}.values():
+            rows.append((key, link.entity, counts[link.entity], link.start, link.end))
+    return pa.table(list(np.array(rows, dtype=np.int64).reshape(-1, 5).T), names=MENTIONS.names).cast(MENTIONS)
+
+
+def ints(column: pa.ChunkedArray) -> Ints:
+    return np.asarray(column.to_numpy(), dtype=np.int64)
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """The positions start, start + 1, ... of several runs, end to end."""
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths))
+
+
+def find(ordered: Ints, wanted: Ints) -> Ints:
+    """The position of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    at = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[at] == wanted, at, -1)
+
+
+class Ragged:
+    """One array for each passage, all laid end to end."""
+
+    def __init__(self, column: pa.ChunkedArray, dtype: np.dtype[Any]) -> None:
+        array = column.combine_chunks() if column.num_chunks != 1 else column.chunk(0)
+        _, offsets, data = array.buffers()
+        edges = np.frombuffer(offsets, np.int64)[array.offset : array.offset + len(array) + 1]
+        self.values: NDArray[Any] = np.frombuffer(memoryview(data or b"")[edges[0] : edges[-1]], dtype)
+        self.offsets: Ints = (edges - edges[0]) // dtype.itemsize
+        self.lengths: Ints = np.diff(self.offsets)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The passage that each value belongs to."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+
+class Passages:
+    """Some passages' columns as arrays."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        column = self.table["vector"]
+        flat = (column.combine_chunks() if column.num_chunks != 1 else column.chunk(0)).flatten().to_numpy()
+        return np.asarray(flat, dtype=np.float32).reshape(-1, column.type.list_size)
+
+    @cached_property
+    def terms(self) -> Ragged:
+        return Ragged(self.table["terms"], TERM)
+
+    @cached_property
+    def sentences(self) -> Ragged:
+        return Ragged(self.table["sentences"], SENTENCE)
+
+    @cached_property
+    def phrases(self) -> Ragged:
+        return Ragged(self.table["phrases"], PHRASE)

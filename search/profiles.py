@@ -1,0 +1,97 @@
+"""The documents of one result as arrays: what grouping, labels and summaries all start from."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy import sparse
+
+from search.documents import Hit, Quote
+from search.encoders.model import Vectors, unit
+from search.index.corpus import Corpus
+from search.index.rows import Ints
+
+
+class Profiles:
+    """Row i describes hit i by the passages that place it. Nothing here reads or encodes text."""
+
+    def __init__(self, corpus: Corpus, hits: Sequence[Hit]) -> None:
+        self.corpus, self.hits = corpus, hits
+        self._positions = corpus.locate([hit.key for hit in hits])
+        numbers, self.owners = corpus.placing(hits)  # the row of each passage
+        self.passages = corpus.passages(numbers)
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return pooled(self.passages.vectors, self.owners)
+
+    @property
+    def terms(self) -> Ints:
+        """The term of each column."""
+        return self._columns[0]
+
+    @property
+    def columns(self) -> Ints:
+        """The column of each of the passages' terms."""
+        return self._columns[1]
+
+    @cached_property
+    def rarity(self) -> NDArray[np.float32]:
+        return self.corpus.vocabulary.rarity(self.terms)
+
+    @cached_property
+    def counts(self) -> sparse.csr_array:
+        first_passages = np.searchsorted(self.owners, np.arange(len(self) + 1))
+        return tally(self.columns, self.passages.terms.offsets[first_passages], len(self.terms))
+
+    @cached_property
+    def weights(self) -> sparse.csr_array:
+        return tf_idf(self.counts, self.rarity)
+
+    def quote(self, row: int, start: int, end: int) -> Quote:
+        return Quote(self.hits[row].key, int(self.corpus.digests[self._positions[row]]), int(start), int(end))
+
+    def among(self, terms: Sequence[int]) -> NDArray[np.bool_]:
+        """A mask of the columns that are one of these terms."""
+        return np.isin(self.terms, np.array(terms, dtype=np.int64))
+
+    @cached_property
+    def _columns(self) -> tuple[Ints, Ints]:
+        return factorise(self.passages.terms.values)
+
+
+def factorise(values: Ints) -> tuple[Ints, Ints]:
+    """The distinct values in order of appearance, and each value's place among them. Hashing beats np.unique's sort."""
+    encoded = pa.array(np.ascontiguousarray(values)).dictionary_encode()
+    return encoded.dictionary.to_numpy(), encoded.indices.to_numpy().astype(np.int64)
+
+
+def pooled(vectors: Vectors, owners: Ints) -> Vectors:
+    """The mean direction of each owner's vectors."""
+    return unit(membership(owners) @ vectors)
+
+
+def membership(labels: Ints, groups: int | None = None) -> sparse.csr_array:
+    """A row for each label, with a one in the column of each item that has it."""
+    shape = (groups or int(labels.max()) + 1, len(labels))
+    return sparse.csr_array((np.ones(len(labels), dtype=np.float32), (labels, np.arange(len(labels)))), shape=shape)
+
+
+def tally(columns: Ints, row_edges: Ints, width: int) -> sparse.csr_array:
+    ones = np.ones(len(columns), dtype=np.float32)
+    counts = sparse.csr_array((ones, columns, row_edges), shape=(len(row_edges) - 1, width), copy=True)
+    counts.sum_duplicates()
+    return counts
+
+
+def tf_idf(counts: sparse.csr_array, rarity: NDArray[np.floating]) -> sparse.csr_array:
+    """Unit rows, with logarithmic term frequency."""
+    data = (1 + np.log(counts.data)) * rarity[counts.indices]
+    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+    data /= np.sqrt(np.bincount(rows, data**2) + 1e-12)[rows]
+    return sparse.csr_array((data.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape)

@@ -1,0 +1,31 @@
+"""Dates as records spell them."""
+
+import datetime
+import re
+
+from dateutil import parser
+
+_EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")  # seconds or milliseconds, 1973 to 2286
+_YEAR_FIRST = re.compile(r"\d{4}")
+_HAS_YEAR = re.compile(r"\d{4}|\d\d?[-/. ]\w+[-/. ]\d\d")
+_FIRST_DAY = datetime.datetime(2000, 1, 1, tzinfo=datetime.UTC)
+
+
+def parse_date(value: object) -> datetime.date | None:
+    """Read a date; a missing month or day is the first. Raises ValueError where it would take a guess."""
+    text = "" if value is None else str(value).strip()
+    if not text:
+        return None
+    if epoch := _EPOCH.fullmatch(text):
+        return datetime.datetime.fromtimestamp(int(epoch[1]), datetime.UTC).date()
+    orders = (False,) if _YEAR_FIRST.match(text) else (False, True)
+    try:
+        readings = {
+            parser.parse(text[:80], default=_FIRST_DAY, dayfirst=order, ignoretz=True).date() for order in orders
+        }
+    except (ValueError, OverflowError):
+        readings = set()
+    if len(readings) == 1 and _HAS_YEAR.search(text):
+        return readings.pop()
+    cause = "could be day or month first" if len(readings) == 2 else "is not a date"
+    raise ValueError(f'"{text[:40]}" {cause}, so the document has no date; write it as YYYY-MM-DD')

@@ -1,0 +1,108 @@
+"""Cut a text into sentences, and tell its prose from quoted replies, signatures, code and tables."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from search.text.lists import word_list
+from search.text.words import Word
+
+_ABBREVIATIONS = word_list("abbreviations")
+_DANGLING = word_list("dangling")
+_PERSONAL = frozenset({"he", "she", "his", "her", "him", "i", "my", "me", "i'm", "i've", "we", "our", "you", "your"})
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_QUOTED = re.compile(r"\s{0,8}(?:[A-Za-z]{0,4}>|[|:}] )")
+_ATTRIBUTION = re.compile(r"^\s*In (?:article\b|<)|\b(?:writes|wrote)\s*(?::|\.\.\.)\s*$")
+_SIGNATURE = re.compile(r"--\s*$")
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+_RULE = re.compile(r"([-=_*~#+^/\\])\1{3}|\|\s*$|\S {6,}\S")
+_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,3}[.)])\s+")
+_ADDRESS = re.compile(r"\w@\w|://|\bwww\.")
+_STOP = re.compile(r"(?<![.!?])[.!?]++[\"'”’)\]]*+(?=\s+[\"'“‘(\[]?[^\sa-z])|[。！？]")
+_LAST_WORD = re.compile(r"[\w.]*$")
+_CODE = re.compile(r"[{}=<>|\\_*#^~\[\]]")
+
+SIGNATURE_LINES = 10  # a longer tail after "--" is more text, not a signature
+IDEAL_WORDS = range(8, 36)  # shorter sentences say little; longer ones crowd a reply
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    prose: bool
+
+
+def sentences(text: str, start: int = 0) -> Iterator[Sentence]:
+    """Cover everything from `start` on but white space and list bullets, in order."""
+    for block in _blocks(text, start):
+        begin = block.start
+        if block.prose:
+            for stop in _STOP.finditer(text, block.start, block.end):
+                if not _abbreviates(text, stop):
+                    yield from _trimmed(text, begin, stop.end(), prose=True)
+                    begin = stop.end()
+        yield from _trimmed(text, begin, block.end, block.prose)
+
+
+def quotability(sentence: str, its_words: Sequence[Word]) -> float:
+    """How well a sentence reads alone in a summary, from 0 to 1."""
+    count = len(its_words)
+    faults = (
+        (its_words[0].form in _DANGLING, 0.45),
+        (any(word.form in _PERSONAL for word in its_words), 0.8),
+        (sentence[0].islower() or not (sentence[0].isalnum() or sentence[0] in "\"“'‘"), 0.6),
+        (sentence.rstrip("\"'”’)")[-1:] not in ".!。！" or "..." in sentence, 0.6),
+        (sentence.count('"') % 2 == 1 or sentence.count("(") != sentence.count(")"), 0.6),
+        (sentence.isupper(), 0.7),
+        (_CODE.search(sentence) is not None, 0.6),
+        (all(word.term for word in its_words), 0.8),
+    )
+    score = min(1.0, count / IDEAL_WORDS.start, IDEAL_WORDS.stop / count)
+    for present, penalty in faults:
+        if present:
+            score *= penalty
+    return score
+
+
+def _blocks(text: str, start: int) -> Iterator[Sentence]:
+    """Paragraphs and list items with their wrapped lines joined; each line that is not prose stands alone."""
+    lines = list(_LINE.finditer(text, start))
+    signature = next((line.start() for line in lines[-SIGNATURE_LINES:] if _SIGNATURE.match(line[0])), len(text))
+    paragraph: int | None = None
+    fenced = False
+    for line in lines:
+        fence = _FENCE.match(line[0]) is not None
+        fenced ^= fence
+        prose = not (fence or fenced or line.start() >= signature or _is_aside(line[0]))
+        bullet = _BULLET.match(line[0]) if prose else None
+        if paragraph is not None and (bullet or not prose):
+            yield Sentence(paragraph, line.start(), prose=True)
+            paragraph = None
+        if not prose:
+            yield Sentence(line.start(), line.end(), prose=False)
+        elif paragraph is None:
+            paragraph = line.start() + (bullet.end() if bullet else 0)
+    if paragraph is not None:
+        yield Sentence(paragraph, len(text), prose=True)
+
+
+def _is_aside(line: str) -> bool:
+    wrapped = len(line) < 160  # a paragraph on one line stays prose whatever it mentions
+    return bool(
+        line.isspace() or _QUOTED.match(line) or (wrapped and (_ATTRIBUTION.search(line) or _RULE.search(line)))
+    )
+
+
+def _abbreviates(text: str, stop: re.Match[str]) -> bool:
+    last = _LAST_WORD.search(text, max(0, stop.start() - 8), stop.start())
+    word = last[0] if last else ""
+    return stop[0] == "." and (word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isupper()))
+
+
+def _trimmed(text: str, start: int, end: int, prose: bool) -> Iterator[Sentence]:
+    span = text[start:end]
+    if bare := span.strip():
+        start += len(span) - len(span.lstrip())
+        legible = 2 * sum(map(str.isalpha, bare)) > len(bare) and not _ADDRESS.search(bare)
+        yield Sentence(start, start + len(bare), prose and legible)

@@ -1,0 +1,61 @@
+"""The one tokeniser: documents, queries and names all become words here."""
+
+import threading
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+import Stemmer
+
+from search.digests import digest
+from search.text.lists import word_list
+
+STOP_WORDS = word_list("stop")
+
+_UNSPACED = r"\p{Han}\p{Hiragana}"  # scripts written without spaces are indexed a character at a time
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+_WORD = regex.compile(
+    rf"{_LETTER}+(?:(?:['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){_LETTER}+)*(?:(?<=\b\p{{L}})(?:\+\+|#)(?!\w))?|[{_UNSPACED}]",
+    regex.V1,
+)
+_LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
+_LONGEST_STEM = 40  # longer runs of letters are encoded data; their start is enough to find them
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    surface: str
+    form: str  # without case, Latin accents or a possessive ending
+    stem: str
+    term: int  # the stem's digest, or 0 for a stop word
+
+    @property
+    def bare_end(self) -> int:
+        """Where the word ends without its possessive."""
+        return self.end - 2 if self.surface.endswith(("'s", "’s")) else self.end
+
+
+def words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    return [Word(match.start(), match.end(), *_inflect(match[0])) for match in _WORD.finditer(text, start, end)]
+
+
+def terms(text: str) -> tuple[int, ...]:
+    """The content words of a text, in order."""
+    return tuple(word.term for word in words(text) if word.term)
+
+
+def forms(text: str) -> list[str]:
+    return [_inflect(surface)[1] for surface in _WORD.findall(text)]
+
+
+@lru_cache(maxsize=1 << 17)
+def _inflect(surface: str) -> tuple[str, str, str, int]:
+    folded = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", surface).casefold())
+    form = unicodedata.normalize("NFC", folded).replace("’", "'").replace(",", "").replace(" ", "").removesuffix("'s")
+    with _stemmer_lock:
+        stem: str = _stemmer.stemWord(form[:_LONGEST_STEM])
+    return surface, form, stem, 0 if form in STOP_WORDS else digest(stem)
