@@ -1,0 +1,1 @@
+"""The dialog manager, and what each move does."""

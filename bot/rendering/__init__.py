@@ -1,0 +1,1 @@
+"""Replies as lines of text, as JSON and as files."""

@@ -1,0 +1,110 @@
+"""Lay a reply out as styled lines, which the terminal colours and plain text does not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.rendering.sheets import sheet_text
+from bot.rendering.sources import Sources, inert, one_line
+from bot.replies import Citation, DocumentCard, Documents, Failure, Groups, Notice, Reading, Reply, Sheet, Text
+from search.excerpts import EXCERPT_CHARACTERS
+from search.text.words import words
+
+Style = Literal["plain", "strong", "faint", "match", "problem"]
+Span = tuple[str, Style]
+
+SENTENCE_CHARACTERS = 500
+CITED_TITLE_CHARACTERS = 45
+
+
+@dataclass(frozen=True)
+class Line:
+    spans: Sequence[Span] = ()
+    marker: str = ""  # a number or bullet in the margin
+    indent: int = 0
+
+
+def plain_text(reply: Reply, sources: Sources) -> str:
+    rows = (line.marker.ljust(line.indent) + "".join(text for text, _ in line.spans) for line in lines(reply, sources))
+    return "\n".join(rows)
+
+
+def lines(reply: Reply, sources: Sources) -> Iterator[Line]:
+    if reply.lead:
+        style: Style = "problem" if isinstance(reply, Failure) else "plain" if isinstance(reply, Notice) else "strong"
+        yield Line([(sources.say(reply.lead), style)])
+    if isinstance(reply, Groups | Documents) and reply.trail:
+        yield Line([(_trail(reply.trail, sources), "faint")])
+    if isinstance(reply, Groups):
+        yield from _groups(reply, sources)
+    elif isinstance(reply, Documents):
+        for card in reply.cards:
+            yield from _document(card, reply, sources)
+    elif isinstance(reply, Reading):
+        yield from _reading(reply, sources)
+    elif isinstance(reply, Notice):
+        width = max((len(item.marker) for item in reply.items), default=0) + 3
+        yield from (Line([(sources.say(item.text), "plain")], f" {item.marker}", width) for item in reply.items)
+    elif isinstance(reply, Sheet) and reply.format is None:
+        yield from (Line([(row, "plain")]) for row in sheet_text(reply, sources).splitlines())
+    for note in (*reply.notes, reply.hint):
+        if note:
+            yield Line([(inert(note), "faint")])
+
+
+def _trail(trail: Sequence[Text], sources: Sources) -> str:
+    return " › ".join(map(sources.say, trail))
+
+
+def _groups(reply: Groups, sources: Sources) -> Iterator[Line]:
+    for card in reply.groups:
+        yield Line([(sources.label(card.label), "strong"), (f" ({card.size:,})", "faint")], f"{card.number:2}", 4)
+        for citation in card.summary:
+            yield Line([(sources.quote(citation.quote, SENTENCE_CHARACTERS), "plain"), _cite(citation, sources)], "", 4)
+
+
+def _cite(citation: Citation, sources: Sources) -> Span:
+    """The title follows, unless the sentence is the title or all there is."""
+    title = sources.title(citation.quote.key)
+    if sources.quote(citation.quote).startswith(title.removesuffix(" …")):
+        return f" [{citation.number}]", "faint"
+    return f" [{citation.number}: {one_line(title, CITED_TITLE_CHARACTERS)}]", "faint"
+
+
+def _document(card: DocumentCard, reply: Documents, sources: Sources) -> Iterator[Line]:
+    title = sources.title(card.key)
+    facts = f"  {_facts(card.key, sources)}" if card.key in sources.headings else ""
+    longest = 2 * SENTENCE_CHARACTERS if reply.cited else EXCERPT_CHARACTERS
+    excerpt = sources.quote(card.excerpt, longest) if card.excerpt else ""
+    if reply.cited:
+        yield Line(_highlighted(excerpt, reply.terms), f"[{card.number}]", 4)
+        yield Line([(title + facts, "faint")], "", 4)
+        return
+    marker = f"{card.number:2}"
+    copies = f" (×{card.copies})" if card.copies > 1 else ""
+    yield Line([(title, "strong"), (copies, "plain"), (facts, "faint")], marker, len(marker) + 2)
+    if excerpt and excerpt != title:
+        yield Line(_highlighted(excerpt, reply.terms), "", len(marker) + 2)
+
+
+def _reading(reply: Reading, sources: Sources) -> Iterator[Line]:
+    if reply.document.key in sources.headings:
+        yield Line([(_facts(reply.document.key, sources), "faint")])
+    text = sources.verbatim(reply.page)
+    for row in ("", *inert(sources.quote(reply.page) if text is None else text).strip("\n").split("\n"), ""):
+        yield Line(_highlighted(row, reply.terms))
+
+
+def _facts(key: int, sources: Sources) -> str:
+    date = sources.headings[key].date
+    return sources.origin(key) + (f" · {date}" if date else "")
+
+
+def _highlighted(text: str, terms: Sequence[int]) -> list[Span]:
+    spans: list[Span] = []
+    position = 0
+    for word in words(text) if terms else ():
+        if word.term in terms:
+            spans += [(text[position : word.start], "plain"), (word.surface, "match")]
+            position = word.end
+    return [*spans, (text[position:], "plain")]

@@ -1,0 +1,66 @@
+"""Briefs and exports as Markdown or CSV, in which a document's words can only be words."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from bot.rendering.sources import Sources, one_line
+from bot.replies import Sheet, counted
+
+EXTENSIONS = {"markdown": "md", "csv": "csv"}
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )")
+_FORMULA = ("=", "+", "-", "@")
+
+
+def file_name(sheet: Sheet) -> str:
+    return f"rescatter-{'saved' if sheet.saved else 'results'}.{EXTENSIONS[sheet.format or 'markdown']}"
+
+
+def sheet_text(sheet: Sheet, sources: Sources) -> str:
+    return _table(sheet, sources) if sheet.format == "csv" else "\n".join(_markdown(sheet, sources))
+
+
+def _markdown(sheet: Sheet, sources: Sources) -> Iterator[str]:
+    if sheet.groups:
+        trail = [_escaped(sources.say(caption)) for caption in sheet.trail]
+        total = counted(sum(card.size for card in sheet.groups), "document")
+        yield from (f"# {trail[0]}", "", f"{total}. Trail: {' › '.join(trail)}", "")
+    for card in sheet.groups:
+        yield from (f"## {_escaped(sources.label(card.label))} ({card.size:,})", "")
+        yield from (f"- {_escaped(sources.quote(each.quote))} [{each.number}]" for each in card.summary)
+        yield ""
+    if cited := {each.number: each.quote.key for card in sheet.groups for each in card.summary}:
+        yield from ("## Sources", "", *(f"{number}. {_reference(key, sources)}" for number, key in cited.items()), "")
+    if sheet.documents:
+        yield from ("## Reading list" if sheet.saved else "## Documents", "")
+        yield from (*(f"- {_reference(document.key, sources)}" for document in sheet.documents), "")
+
+
+def _reference(key: int, sources: Sources) -> str:
+    return _escaped(sources.title(key) + (f" ({sources.origin(key)})" if key in sources.headings else ""))
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda match: "\\" + match[0], text)
+
+
+def _table(sheet: Sheet, sources: Sources) -> str:
+    labels = {
+        member.key: sources.label(card.label) for card in sheet.groups if card.number for member in card.documents
+    }
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(["rank", "title", "id", "source", "collection", "date", "group"])
+    for key, rank in sheet.documents:
+        if heading := sources.headings.get(key):
+            row = (sources.title(key), heading.id, heading.source, heading.collection, str(heading.date or ""))
+            writer.writerow([rank, *map(_cell, (*row, labels.get(key, "")))])
+    return out.getvalue()
+
+
+def _cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula; after an apostrophe it is text."""
+    line = one_line(text)
+    return f"'{line}" if line.startswith(_FORMULA) else line

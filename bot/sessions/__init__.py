@@ -1,0 +1,1 @@
+"""Sessions, steps, turns and reading lists in SQL."""

@@ -1,0 +1,100 @@
+"""The session database's tables. A change here needs a migration."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    ForeignKey,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+# SQLite alters a table by rebuilding it, for which every constraint needs a name.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+
+def _session() -> Column[int]:
+    return Column("session_id", Integer, ForeignKey("sessions.id", ondelete="CASCADE"), nullable=False, index=True)
+
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("user_id", String, nullable=False),
+    Column("surface", String, nullable=False),
+    Column("thread", String, nullable=False),
+    Column("step_id", String),  # where the user is
+    Column("offer", Text),  # the move that "yes" would make, as JSON
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    UniqueConstraint("user_id", "surface", "thread"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", String, primary_key=True),
+    _session(),
+    Column("data", Text, nullable=False),  # a search.results.Result as JSON
+)
+
+steps = Table(
+    "steps",
+    metadata,
+    Column("id", String, primary_key=True),
+    _session(),
+    Column("parent_id", String),
+    Column("result_id", String),
+    Column("search_id", String),  # the step that began its trail
+    Column("data", Text, nullable=False),  # a bot.steps.Step as JSON
+    Column("created_at", DateTime(timezone=True), nullable=False),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _session(),
+    Column("step_id", String),  # where the turn left the user
+    Column("delivery", String, unique=True),  # the surface's name for the message, so that a repeat is not run twice
+    Column("message", Text, nullable=False),
+    Column("verb", String, nullable=False),
+    Column("reply", Text, nullable=False),  # a bot.replies.Reply as JSON
+    Column("reply_type", String, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("milliseconds", Float, nullable=False),
+    Column("stages", Text, nullable=False),  # milliseconds by stage, as JSON
+    Column("helpful", Boolean),
+    Column("created_at", DateTime(timezone=True), nullable=False, index=True),
+    Column("sent_at", DateTime(timezone=True)),  # empty while a delivery's reply waits to be sent
+)
+
+saved = Table(
+    "saved",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("user_id", String, nullable=False),
+    Column("document_key", BigInteger, nullable=False),
+    UniqueConstraint("user_id", "document_key"),
+)
+
+# What a user has been told once and need not hear again.
+told = Table(
+    "told",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("topic", String, primary_key=True),
+)
