@@ -28,7 +28,7 @@ from search.scattering import MOST_GROUPED, Method, fold_copies, scatter
 from search.text.words import terms
 from search.timing import Stopwatch
 
-SIMILAR = 0.45  # the closeness at which one text is like another
+SIMILAR = 0.35  # the closeness at which one text is like another
 FEWEST_ADDED = 20  # widening may double a result, or add this many to a small one
 ANSWERS = 3
 TELLING_PHRASES = 8

@@ -1,5 +1,6 @@
 """Cut points into groups."""
 
+import warnings
 from typing import Protocol
 
 import numpy as np
@@ -11,8 +12,10 @@ from search.index.rows import Ints
 from search.profiles import membership
 
 FEWEST_GROUPS, MOST_GROUPS = 2, 8
-CUT = 0.9  # the cosine distance at which two sets of centred points have nothing in common
+CUT = 0.85  # the cosine distance at which two sets of centred points have little in common
 SMALLEST_SHARE = 0.02  # a smaller group is not worth one of eight lines
+BULK, BULK_SHARE = 60, 0.4  # a group over both is split, even where the data would leave it whole
+STARTS = 5
 LINKED_POINTS = 1_000  # linkage is quadratic, so it sees at most this many
 
 
@@ -25,15 +28,18 @@ def linkage_or_means(points: Vectors, groups: int | None) -> Ints:
     """Average linkage finds how many groups there are. Where the number is given, k-means divides them better."""
     if groups is None:
         sample = points[:: -(-len(points) // LINKED_POINTS)]
-        labels = _natural(sample)
+        labels = _split_bulk(sample, _natural(sample))
         if len(sample) == len(points):
             return labels
         groups = int(labels.max()) + 1
-    if len(points) <= LINKED_POINTS:
-        return np.asarray(hierarchy.cut_tree(_tree(points, "ward"), groups)[:, 0])
-    from sklearn.cluster import KMeans  # takes a second to import, which small sets are spared
+    from sklearn.cluster import KMeans  # takes a second to import, which a search is spared
 
-    return np.asarray(np.unique(KMeans(groups, n_init=4, random_state=0).fit_predict(points), return_inverse=True)[1])
+    with warnings.catch_warnings(action="ignore"):  # it warns of what is handled next
+        labels = KMeans(groups, n_init=STARTS, random_state=0).fit_predict(points)
+    # Where smoothing has made points coincide, k-means leaves groups empty.
+    while len(unused := np.setdiff1d(np.arange(groups), labels)):
+        labels[np.flatnonzero(labels == np.bincount(labels).argmax())[-1]] = unused[0]
+    return np.asarray(labels, dtype=np.int64)
 
 
 def _natural(points: Vectors) -> Ints:
@@ -43,11 +49,28 @@ def _natural(points: Vectors) -> Ints:
     kept = np.argsort(-sizes, kind="stable")[:MOST_GROUPS]
     kept = kept[sizes[kept] >= max(2, SMALLEST_SHARE * len(points))]
     if len(kept) < FEWEST_GROUPS:
-        return np.asarray(hierarchy.cut_tree(_tree(points, "ward"), FEWEST_GROUPS)[:, 0])
+        return _halves(points)
     nearest = (points @ unit(membership(labels) @ points)[kept].T).argmax(axis=1)
     places = np.full(len(sizes), -1)
     places[kept] = np.arange(len(kept))
-    return np.where(places[labels] >= 0, places[labels], nearest)
+    return np.asarray(np.where(places[labels] >= 0, places[labels], nearest))
+
+
+def _split_bulk(points: Vectors, labels: Ints) -> Ints:
+    """Halve any group so large that gathering it would hardly be a step forward."""
+    while labels.max() + 1 < MOST_GROUPS:
+        largest = np.flatnonzero(labels == np.bincount(labels).argmax())
+        if len(largest) <= max(BULK, BULK_SHARE * len(labels)):
+            break
+        labels[largest[_halves(points[largest]) == 1]] = labels.max() + 1
+    return labels
+
+
+def _halves(points: Vectors) -> Ints:
+    """Undo Ward's last merge. Cutting by height would not split points that coincide."""
+    labels = np.zeros(len(points), dtype=np.int64)
+    labels[hierarchy.to_tree(_tree(points, "ward")).right.pre_order()] = 1
+    return labels
 
 
 def _tree(points: Vectors, method: str) -> Vectors:

@@ -5,21 +5,22 @@ from scipy import sparse
 
 from search.encoders.model import Vectors, unit
 from search.index.rows import Ints
+from search.profiles import tally
 
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 2, 15
-COMPARED = 2_500  # with more points than this, each is compared only with those in nearby cells
+COMPARED = 5_000  # with more points than this, each is compared only with those in nearby cells
 CELL = 250
 
 
 def neighbour_graph(points: Vectors) -> sparse.csr_array:
-    """Each row averages a point with its neighbours. Their number grows with the set: 5 at 100, 15 from 900."""
+    """Each row averages a point with its neighbours (5 among 100 points, 15 from 900) and those whose it is."""
     count = min(int(np.clip(np.sqrt(len(points)) / 2, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS)) + 1, len(points))
     nearest = np.empty((len(points), count), dtype=np.int64)
     for rows, pool in _cells(points):
         nearest[rows] = pool[np.argpartition(points[rows] @ points[pool].T, -count, axis=1)[:, -count:]]
-    shares = np.full(nearest.size, 1 / count, dtype=np.float32)
-    edges = np.arange(0, nearest.size + 1, count)
-    return sparse.csr_array((shares, np.sort(nearest).ravel(), edges), shape=(len(points), len(points)))
+    edges = tally(nearest.ravel(), np.arange(0, nearest.size + 1, count), len(points))
+    both_ways = edges + edges.T
+    return sparse.csr_array(both_ways / both_ways.sum(axis=1)[:, None])
 
 
 def smooth(points: Vectors, graph: sparse.csr_array) -> Vectors:
