@@ -1,0 +1,80 @@
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from bot.errors import BotError
+from bot.sessions.database import connect
+from bot.sessions.store import Address
+from bot.sessions.tables import metadata
+from migrations import HEAD
+
+
+def rows(home, query):
+    with closing(sqlite3.connect(home.installation.home / "sessions.db")) as database, database:
+        return database.execute(query).fetchall()
+
+
+def stored_bytes(home):
+    return b"".join(path.read_bytes() for path in home.installation.home.glob("sessions.db*"))
+
+
+def test_migrations_end_at_head_with_exactly_the_declared_tables(tmp_path):
+    with connect(tmp_path / "100%.db").connect() as connection:
+        context = MigrationContext.configure(connection)
+        assert context.get_current_revision() == HEAD
+        assert compare_metadata(context, metadata) == []
+
+
+def test_a_database_from_a_newer_release_is_refused(empty):
+    empty.installation.sessions()
+    rows(empty, "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(BotError, match="Upgrade Rescatter"):
+        empty.installation.sessions()
+
+
+def test_a_session_survives_a_restart_and_belongs_to_its_user(library):
+    groups = library.chat("ada")("mercury")["groups"]
+    assert library.chat("bob")("show 1")["text"].startswith("Search for something first")
+    assert library.chat("ada")("show 1")["documents"] == groups[0]["documents"]
+
+
+def test_every_turn_is_recorded_with_its_reply_timing_and_feedback(library):
+    library.chat()("mercury", "1", "thanks", "not helpful")
+    turns = rows(library, "SELECT message, reply_type, helpful, milliseconds, stages FROM turns ORDER BY id")
+    assert [turn[:3] for turn in turns[:3]] == [
+        ("mercury", "groups", None),
+        ("1", "groups", 0),
+        ("thanks", "notice", None),
+    ]
+    assert all(turn[3] > 0 for turn in turns)
+    assert {"encode", "retrieve", "scatter"} <= json.loads(turns[0][4]).keys()
+    assert "encode" not in json.loads(turns[1][4])
+
+
+def test_transcripts_hold_no_document_text(library):
+    library.chat()("mercury", "1", "show 1", "open 1", "brief", "export")
+    assert b"mercury" in stored_bytes(library)
+    assert not any(word in stored_bytes(library) for word in (b"Freddie", b"toxic", b"planet"))
+
+
+def test_a_delivery_makes_one_step_however_often_it_arrives(library):
+    dialog = library.installation.dialog()
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda _: dialog.answer(Address("ada", "test"), "mercury", None, "m1"), range(4)))
+    assert all(answer.reply == answers[0].reply for answer in answers)
+    assert rows(library, "SELECT (SELECT count(*) FROM steps), (SELECT count(*) FROM turns)") == [(1, 1)]
+
+
+def test_forget_me_erases_only_once_confirmed_and_only_ones_own(library):
+    ada, bob = library.chat("ada"), library.chat("bob")
+    bob("mercury")
+    ada("sourdough", "save 1", "forget me", "thanks", "yes")
+    assert b"sourdough" in stored_bytes(library)
+    assert "erased" in ada("forget me", "yes")["text"]
+    assert b"sourdough" not in stored_bytes(library)
+    assert rows(library, "SELECT user_id FROM sessions UNION SELECT user_id FROM saved") == [("bob",)]

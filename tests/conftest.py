@@ -1,0 +1,150 @@
+"""Real parts for every test: the default model, and an installation that holds `data/articles.jsonl`."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from bot.installation import Installation
+from bot.rendering.json_lines import json_line
+from bot.sessions.store import Address
+from bot.settings import Settings
+
+ROOT = Path(__file__).resolve().parents[1]
+ARTICLES = ROOT / "tests" / "data" / "articles.jsonl"
+SHARED = ROOT.parent / "shared"
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+# No test may touch the installation of whoever runs it. Prepared models are shared: they take half a minute to make.
+for name in [name for name in os.environ if name.startswith(("RESCATTER_", "SLACK_")) and name != "RESCATTER_CACHE"]:
+    del os.environ[name]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
+
+
+class Chat:
+    """One user's side of a conversation. Replies come as `chat --json` prints them."""
+
+    def __init__(self, installation, user="owner", allowed=None):
+        self.dialog, self.address, self.allowed = installation.dialog(), Address(user, "terminal"), allowed
+
+    def __call__(self, *messages):
+        """Send each message, and return the last reply."""
+        for message in messages:
+            answer = self.dialog.answer(self.address, message, self.allowed)
+        return json.loads(json_line(answer.reply, answer.sources))
+
+    def ids(self, *messages):
+        reply = self(*messages)
+        return {each["id"] for holder in (reply, *reply["groups"]) for each in holder["documents"]}
+
+    @property
+    def step(self):
+        return self.dialog.store.position(self.address).step
+
+
+class Home:
+    """An installation in a folder, driven in this process or through the real program."""
+
+    def __init__(self, folder, **options):
+        self.folder = folder
+        self.installation = Installation.open(Settings(home=folder / "home", **options))
+        self.environment = os.environ | {"RESCATTER_HOME": str(folder / "home")}
+
+    def add(self, *paths, collection="documents"):
+        with self.installation.indexer() as indexer:
+            return indexer.add(paths, collection)
+
+    def write(self, name, records):
+        path = self.folder / name
+        path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+        return path
+
+    def hold(self, records, collection="documents"):
+        """Index records, or texts, which get their positions as ids. Holding others replaces them."""
+        records = [{"id": str(at), "text": each} if isinstance(each, str) else each for at, each in enumerate(records)]
+        return self.add(self.write(f"{collection}.jsonl", records), collection=collection)
+
+    def chat(self, user="owner", allowed=None):
+        return Chat(self.installation, user, allowed)
+
+    def explorer(self, allowed=None):
+        return self.installation.engine().explorer(allowed)
+
+    def command(self, *arguments):
+        return [shutil.which("rescatter", path=Path(sys.executable).parent), *map(str, arguments)]
+
+    def run(self, *arguments, input="", **variables):
+        options = {"input": input, "capture_output": True, "encoding": "utf-8", "cwd": self.folder, "timeout": 600}
+        return subprocess.run(self.command(*arguments), env=self.environment | variables, **options)
+
+
+@pytest.fixture(scope="session")
+def articles():
+    return [json.loads(line) for line in ARTICLES.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory):
+    """Make an empty installation, or a copy of another, with any settings."""
+
+    def make(original=None, **options):
+        folder = tmp_path_factory.mktemp("installation")
+        if original:
+            shutil.copytree(original.installation.home, folder / "home")
+        return Home(folder, **options)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def shelf(new_home):
+    """The articles, indexed once. Tests that talk or write take `library`, a copy."""
+    home = new_home()
+    home.add(ARTICLES)
+    return home
+
+
+@pytest.fixture
+def library(new_home, shelf):
+    return new_home(shelf)
+
+
+@pytest.fixture
+def empty(new_home):
+    return new_home()
+
+
+@pytest.fixture
+def chat(library):
+    return library.chat()
+
+
+@pytest.fixture(scope="session")
+def models(new_home):
+    return new_home().installation.models()
+
+
+@pytest.fixture(scope="session")
+def encoder(models):
+    return models.for_indexing(None, None)[0]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the shared data is not beside this checkout")
+    return SHARED
