@@ -48,7 +48,8 @@ class _OneText(torch.nn.Module):
 
 
 def export(name: str, folder: Path) -> None:
-    network = SentenceTransformer(name, device="cpu").float()
+    # Eager attention exports to fewer operations: the fused kind guards every softmax against rows that are all padding.
+    network = SentenceTransformer(name, device="cpu", model_kwargs={"attn_implementation": "eager"}).float()
     network.save(str(folder / "torch"), create_model_card=False)
     window = int(min(network.max_seq_length or LONGEST_WINDOW, LONGEST_WINDOW))
     tokenizer = _tokenizer(network)

@@ -19,7 +19,10 @@ class Int8Encoder:
         options.intra_op_num_threads = 1  # a text to a core is faster than all cores on a text
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(model.folder / "int8.onnx", options, ["CPUExecutionProvider"])
+        slower = ["SkipLayerNormFusion"]  # its kernel takes five times as long as the two that it replaces
+        self._session = onnxruntime.InferenceSession(
+            model.folder / "int8.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=slower
+        )
         self._workers = ThreadPoolExecutor(_cores())
 
     def encode_documents(self, texts: Sequence[str]) -> Vectors:
