@@ -48,7 +48,7 @@ class _OneText(torch.nn.Module):
 
 
 def export(name: str, folder: Path) -> None:
-    # Eager attention exports to fewer operations: the fused kind guards every softmax against rows that are all padding.
+    # Eager attention exports to fewer operations: the fused kind guards each softmax against rows of padding.
     network = SentenceTransformer(name, device="cpu", model_kwargs={"attn_implementation": "eager"}).float()
     network.save(str(folder / "torch"), create_model_card=False)
     window = int(min(network.max_seq_length or LONGEST_WINDOW, LONGEST_WINDOW))
