@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from search.engine import Engine
     from search.index.catalog import Catalog
     from search.indexing import Indexer
+    from search.scattering import Method
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,18 @@ class Installation:
     def engine(self) -> "Engine":
         from search.engine import Engine
 
-        return Engine(self.catalog(), self.models(), self.graph_folder, self.settings.max_hits)
+        return Engine(self.catalog(), self.models(), self.graph_folder, self.settings.max_hits, self.method())
+
+    def method(self) -> "Method":
+        from search.enrichment import Enricher
+        from search.enrichment.glove import Glove
+        from search.enrichment.wordnet import WordNet
+        from search.scattering import Method
+
+        settings = self.settings
+        wordnet = WordNet(settings.cache, settings.wordnet_url, self.announce)
+        glove = Glove(settings.word_vectors, settings.cache) if settings.word_vectors else None
+        return Method(Enricher(wordnet, glove) if settings.enrich else Enricher(enabled=False))
 
     def sessions(self) -> "SessionStore":
         from bot.sessions.database import connect

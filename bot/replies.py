@@ -4,18 +4,21 @@ A reply holds the bot's own words and the user's, but only pointers to a documen
 is rendered, so a stored reply never shows what has since been removed or withheld.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from kg.cards import Fact
 from search.documents import Quote
+from search.entities.topics import Topic
 
 
 @dataclass(frozen=True)
 class Label:
     phrases: tuple[Quote, ...]
     number: int  # of its group, which names one that has no phrases
+    sense: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class _Reply:
     lead: Text
     total: int = 0
     notes: tuple[str, ...] = ()
+    topics: tuple[Topic, ...] = ()  # entities, each with its count among the reply's documents
     hint: str = ""  # what to type next
 
 
@@ -100,11 +104,30 @@ class Notice(_Reply):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Related(_Reply):
+    """Its topics are numbered, and count their documents in all the asker's collections."""
+
+    type: Literal["related"] = "related"
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntityCard(_Reply):
+    type: Literal["entity"] = "entity"
+    iri: str
+    name: str
+    kind: str | None
+    abstract: str | None
+    facts: tuple[Fact, ...]
+    date: str | None  # the graph's
+    credit: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Failure(_Reply):
     type: Literal["error"] = "error"
 
 
-FileFormat = Literal["markdown", "csv"]
+FileFormat = Literal["markdown", "csv", "rdf"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,9 +140,12 @@ class Sheet(_Reply):
     groups: tuple[GroupCard, ...]
     documents: tuple[Ranked, ...]
     saved: bool = False  # the documents are the reading list, not the current ones
+    mentions: dict[int, tuple[str, ...]] = field(default_factory=dict)  # for RDF, each document's entities' IRIs
 
 
-Reply = Annotated[Groups | Documents | Reading | Notice | Failure | Sheet, Field(discriminator="type")]
+Reply = Annotated[
+    Groups | Documents | Reading | Notice | Related | EntityCard | Failure | Sheet, Field(discriminator="type")
+]
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,17 +10,21 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from bot.errors import BotError
 
-Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Location = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="RESCATTER_", env_ignore_empty=True, frozen=True)
 
-    home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("rescatter", appauthor=False))
-    cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("rescatter", appauthor=False))
+    home: Location = Field(default_factory=lambda: platformdirs.user_data_path("rescatter", appauthor=False))
+    cache: Location = Field(default_factory=lambda: platformdirs.user_cache_path("rescatter", appauthor=False))
     database_url: str | None = None
     index_url: str | None = None
     encoder: str | None = None
+    enrich: bool = True
+    word_vectors: Location | None = None
+    wordnet_url: str | None = None
+    dbpedia_url: str | None = None
     max_hits: int = Field(default=500, ge=10, le=2_000)
 
     @classmethod

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.moves import Move
 from bot.replies import Text
 from search.documents import Hit
+from search.entities.topics import Topic
 
 
 def new_id() -> str:
@@ -33,8 +34,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class View:
-    page: Literal["result", "list", "document", "answers", "history"]
-    numbered: Literal["groups", "documents", "searches", "nothing"]  # what a bare number means
+    page: Literal["result", "list", "document", "answers", "history", "topics"]
+    numbered: Literal["groups", "documents", "searches", "topics", "nothing"]  # what a bare number means
     entries: tuple[Entry, ...] = ()  # what open, save and like take
     heading: Text = ()
     total: int = 0  # of a list's documents, which in a large group exceeds its entries
@@ -42,6 +43,7 @@ class View:
     reading: Entry | None = None
     leaf: int = 0  # the page of the document being read, from 0
     searches: tuple[Crumb, ...] = ()
+    topics: tuple[Topic, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from kg import iris
 from kg.graph import Entity, Graph
-from kg.relations import wording
+from kg.relations import RAW_RANK, wording
 
 
 class Bearing(StrEnum):
@@ -14,7 +14,7 @@ class Bearing(StrEnum):
     BROADER = "broader"
     NARROWER = "narrower"
     RELATED = "related"
-    MENTIONED = "mentioned"  # only a link between their articles
+    MENTIONED = "mentioned"  # only a link between their articles or infoboxes
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,11 @@ def neighbours(graph: Graph, id: int, limit: int = 10) -> list[Neighbour]:
     edges = list(zip(catalogue.neighbours[row], catalogue.relations(row), strict=True))
     for other, (predicate, is_subject) in edges[: max(limit, 0)]:
         words = wording(graph.store, predicate)
-        reason = (words.as_subject if is_subject else words.as_object).replace("{}", name)
-        found.append(Neighbour(graph.at(other), reason, _bearing(predicate, is_subject)))
+        bearing = _bearing(predicate, is_subject)
+        reason = words.as_subject if is_subject else words.as_object
+        if words.rank >= RAW_RANK:  # an infobox's own key, such as `domestCup`, makes no sentence
+            reason, bearing = "is connected with {}", Bearing.MENTIONED
+        found.append(Neighbour(graph.at(other), reason.replace("{}", name), bearing))
     return found
 
 

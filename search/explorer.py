@@ -5,21 +5,25 @@ Groups are counted from 0 here. Every operation leaves out documents that have g
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
-from kg.graph import Graph
+from kg.graph import Entity, Graph
 from search.divisions import assign
 from search.documents import Hit, Quote
 from search.encoders.model import Encoder, unit
-from search.enrichment import enrich
+from search.entities import GRAPH_COLLECTION
+from search.entities.lookup import fitting
+from search.entities.senses import Senses
+from search.entities.topics import Topics
 from search.errors import SearchError
 from search.excerpts import excerpts
 from search.index.collection import Mask
 from search.index.corpus import Corpus
 from search.index.rows import Ints
 from search.labels import Labeller
-from search.matching import passing, pointed_at
+from search.matching import containing, passing, pointed_at
 from search.profiles import Profiles, membership
 from search.queries import Filter, Query
 from search.results import MOST_KEYS, Extent, Pick, Result
@@ -40,21 +44,27 @@ class Explorer:
         self, corpus: Corpus, graph: Graph | None, encoder: Callable[[], Encoder], most_hits: int, method: Method
     ) -> None:
         self.corpus, self.graph = corpus, graph
+        self.topics = Topics(graph, corpus) if graph else None
         self.stopwatch = Stopwatch()
         self._encoder, self._most_hits, self._method = encoder, most_hits, method
 
     def search(self, text: str, filters: tuple[Filter, ...] = (), groups: int | None = None) -> Result:
-        found = self.retrieve(text, passing(self.corpus, filters) if filters else None, self._most_hits)
+        """With a filter on an entity, the hits are exactly the documents that pass, however they name it."""
+        allowed = passing(self.corpus, filters) if filters else None
+        found = self.retrieve(text, allowed, self._most_hits)
+        if allowed is not None and any(each.entity for each in filters):
+            linked = self.corpus.keys[self.corpus.shelf_order[allowed[self.corpus.shelf_order]]].tolist()
+            found = replace(found, hits=_followed(found.hits, linked)[: self._most_hits], matches=len(linked))
         return self._scatter(Result(found.query, filters, matches=found.matches), found.hits, groups)
 
     def retrieve(self, text: str, allowed: Mask | None, limit: int) -> Retrieved:
         if not len(self.corpus):
             return Retrieved(Query(text), [], 0)
         encoder = self._encoder()
-        with self.stopwatch.stage("enrich"):
-            query = enrich(Query(text), self.corpus, self.graph)
         with self.stopwatch.stage("encode"):
             vector = encoder.encode_queries([text.replace('"', "")])[0]
+        with self.stopwatch.stage("enrich"):
+            query = self._method.enrich(Query(text), vector, encoder.model, self.corpus, self.graph)
         with self.stopwatch.stage("retrieve"):
             return retrieve(self.corpus, query, vector, encoder.model, limit, allowed)
 
@@ -66,8 +76,10 @@ class Explorer:
     def everything(self, text: str, groups: int | None) -> Result:
         """Every document, every key kept. A query orders them and stays out of the labels, but cuts none off."""
         matched = self.retrieve(text, None, len(self.corpus)).hits if text else []
-        keys = dict.fromkeys([*(hit.key for hit in matched), *self.corpus.keys[self.corpus.shelf_order].tolist()])
-        return self._scatter(Result(Query(text)), [Hit(key, rank) for rank, key in enumerate(keys, start=1)], groups)
+        hits = _followed(
+            [Hit(hit.key, hit.rank) for hit in matched], self.corpus.keys[self.corpus.shelf_order].tolist()
+        )
+        return self._scatter(Result(Query(text)), hits, groups)
 
     def hits(self, result: Result, groups: Sequence[int] | None = None) -> list[Hit]:
         """The documents of a result, or of some of its groups, by rank."""
@@ -112,7 +124,7 @@ class Explorer:
             return result
         profiles, groups = self._profiles(result) if result.groups else (Profiles(self.corpus, hits), None)
         centres = profiles.vectors if groups is None else unit(membership(groups) @ profiles.vectors)
-        others = ~self.corpus.mask(self._positions(hits))
+        others = ~self.mask(hits)
         with self.stopwatch.stage("retrieve"):
             added = similar(self.corpus, centres, self._encoder().model, room, others, SIMILAR)
         last = hits[-1].rank
@@ -124,7 +136,7 @@ class Explorer:
     def ask(self, result: Result, question: str) -> list[tuple[Hit, Quote]]:
         """The passages of the result's documents that best fit a question, cut to the sentences that do."""
         current = self.hits(result)
-        found = self.retrieve(question, self.corpus.mask(self._positions(current)), 5 * ANSWERS)
+        found = self.retrieve(question, self.mask(current), 5 * ANSWERS)
         ranks = {hit.key: hit.rank for hit in current}
         best = [replace(entry[0], rank=ranks[entry[0].key]) for entry in self.fold(found.hits)]
         quotes = excerpts(self.corpus, best, found.query.all_terms, whole=True)
@@ -133,6 +145,20 @@ class Explorer:
         for hit, quote in zip(best, quotes, strict=True):
             answers.setdefault(terms(documents[hit.key].content[quote.start : quote.end]), (hit, quote))
         return list(answers.values())[:ANSWERS]
+
+    def holding(self, words: str, result: Result | None) -> list[Hit]:
+        """The documents of a result, or of the user's own collections, that hold some words."""
+        if not len(self.corpus):
+            return []
+        within = self.mask(self.hits(result)) if result else ~self.corpus.of([GRAPH_COLLECTION])
+        return self.retrieve(words, within & containing(self.corpus, words), self._most_hits).hits
+
+    def meant(self, name: str, holders: Sequence[Hit]) -> Entity | None:
+        assert self.graph
+        return fitting(name, holders, self.corpus, self.graph, self._encoder)
+
+    def mask(self, hits: Sequence[Hit]) -> Mask:
+        return self.corpus.mask(self._positions(hits))
 
     def fold(self, hits: Sequence[Hit]) -> list[list[Hit]]:
         """Entries for a list: each a document followed by its copies, by rank."""
@@ -156,7 +182,11 @@ class Explorer:
 
     def _scatter(self, frame: Result, hits: Sequence[Hit], groups: int | None = None) -> Result:
         with self.stopwatch.stage("scatter"):
-            return scatter(self.corpus, frame, hits, self._method, groups)
+            rivals = (
+                each for each in frame.query.named if len(each.senses) > 1 and len(each.terms) == len(frame.query.terms)
+            )
+            senses = next((Senses(self.graph, each) for each in rivals if self.graph), None)
+            return scatter(self.corpus, frame, hits, self._method, groups, senses)
 
     def _positions(self, hits: Sequence[Hit]) -> Ints:
         return self.corpus.locate([hit.key for hit in hits])
@@ -184,6 +214,12 @@ class Explorer:
             picked = np.isin(assign(corpus, hits, pick.division), pick.groups)
             hits = [hit for hit, inside in zip(hits, picked, strict=True) if inside]
         return hits
+
+
+def _followed(hits: Sequence[Hit], keys: Sequence[int]) -> list[Hit]:
+    """The hits, and after them the rest of the keys."""
+    ranked = {hit.key for hit in hits}
+    return [*hits, *map(Hit, (key for key in keys if key not in ranked), count(len(hits) + 1))]
 
 
 def _picked(result: Result, groups: Sequence[int] | None) -> Extent:

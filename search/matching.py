@@ -73,6 +73,8 @@ def passing(corpus: Corpus, filters: Sequence[Filter]) -> Mask:
             mask &= corpus.dates < np.datetime64(each.before)
         if each.collection:
             mask &= corpus.of([each.collection])
+        if each.entity:
+            mask &= corpus.mask(corpus.mentions.documents(each.entity))
     return mask
 
 

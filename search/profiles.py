@@ -19,7 +19,7 @@ class Profiles:
 
     def __init__(self, corpus: Corpus, hits: Sequence[Hit]) -> None:
         self.corpus, self.hits = corpus, hits
-        self._positions = corpus.locate([hit.key for hit in hits])
+        self.positions = corpus.locate([hit.key for hit in hits])
         numbers, self.owners = corpus.placing(hits)  # the row of each passage
         self.passages = corpus.passages(numbers)
 
@@ -54,7 +54,7 @@ class Profiles:
         return tf_idf(self.counts, self.rarity)
 
     def quote(self, row: int, start: int, end: int) -> Quote:
-        return Quote(self.hits[row].key, int(self.corpus.digests[self._positions[row]]), int(start), int(end))
+        return Quote(self.hits[row].key, int(self.corpus.digests[self.positions[row]]), int(start), int(end))
 
     def among(self, terms: Sequence[int]) -> NDArray[np.bool_]:
         """A mask of the columns that are one of these terms."""

@@ -18,13 +18,22 @@ class Variant:
     origin: str
     stands_for: tuple[int, ...]  # terms of the query
     weight: float  # below 1, the weight of the user's own words
+    entity: int | None = None  # in a document that is linked to this, the variant surely means what the user did
+
+
+@dataclass(frozen=True)
+class Named:
+    """Some words of a query, and the entities that they may name, the likeliest first."""
+
+    terms: tuple[int, ...]
+    senses: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
     variants: tuple[Variant, ...] = ()
-    entities: tuple[int, ...] = ()
+    named: tuple[Named, ...] = ()
 
     @cached_property
     def terms(self) -> tuple[int, ...]:
@@ -55,6 +64,7 @@ class Filter:
     since: datetime.date | None = None
     before: datetime.date | None = None
     collection: str | None = None
+    entity: int | None = None
 
     @property
     def dated(self) -> bool:

@@ -17,6 +17,7 @@ class Group:
     summary: tuple[Quote, ...]
     size: int
     members: tuple[int, ...]  # keys by rank
+    sense: str = ""  # which meaning of the query it is about, where groups differ in that
 
 
 @dataclass(frozen=True)

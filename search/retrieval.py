@@ -13,7 +13,7 @@ from search.index.corpus import PLACING_PASSAGES, Corpus
 from search.index.rows import Ints, Ragged
 from search.matching import any_of, containing, exactly
 from search.queries import Query
-from search.text.words import terms, words
+from search.text.words import terms
 
 Scores = NDArray[np.floating]
 
@@ -24,7 +24,8 @@ WORD_DEPTH, VECTOR_DEPTH = 3, 1  # candidate passages for each hit wanted
 # Nonsense comes to about 0.3 by closeness alone, and so may a text that holds a rare word in passing.
 WORDS_WORTH = 0.3
 RELEVANT = 0.45
-LETTERS_PER_TOKEN = 3  # a model that spells a word in smaller pieces does not know it
+# A variant fits a query if the passages that it adds are this close on average, less WEIGHT_WORTH times its weight.
+FITTING, WEIGHT_WORTH = 0.3, 0.2
 
 
 @dataclass(frozen=True)
@@ -42,27 +43,29 @@ def retrieve(
         return Retrieved(replace(query, variants=()), [], 0)
     passages = corpus.passages(numbers, ["terms", "vector", "sentences"])
     documents, owners = np.unique(corpus.owners[numbers], return_inverse=True)
+    closeness = model.closeness(np.einsum("ij,j->i", passages.vectors, vector))
     counts = _counts(passages.terms, query)
+    sure = _sure(corpus, query, counts, corpus.owners[numbers])
+    counts *= sure | _fitting(query, counts, sure, closeness)
     rarity = corpus.vocabulary.rarity(np.array(query.terms, dtype=np.int64))
     meanings = _meanings(query)
-    closeness = model.closeness(np.einsum("ij,j->i", passages.vectors, vector))
     scores = _standard(_bm25(counts, passages.terms.lengths, rarity, meanings)) + _standard(closeness)
 
     held = np.minimum((counts > 0) @ meanings, 1)
     coverage = held @ rarity / max(rarity.sum(), 1e-9)
-    trusted = (coverage > 0) | ((passages.sentences.lengths > 0) & _understands(model, query.text))
+    trusted = (coverage > 0) | ((passages.sentences.lengths > 0) & model.understands(query.text))
     relevant = trusted & (closeness + WORDS_WORTH * coverage >= RELEVANT)
     if query.phrases:
         relevant = np.ones_like(relevant) if set(query.terms) <= set(terms(" ".join(query.phrases))) else relevant
-    relevant |= _holds_every_word(counts[:, : len(rarity)] > 0, owners)
+    relevant |= _holds_every_word(sure @ meanings > 0, owners)
 
     hits = _hits(corpus, numbers[relevant], scores[relevant])
     matches = len(hits)
     if saturated and matches >= limit:
         matches = max(matches, _count_matches(corpus, query, allowed))
     shown = np.isin(corpus.keys[documents], [hit.key for hit in hits[:limit]])[owners] & relevant
-    useful = np.count_nonzero(counts[shown, len(rarity) :], axis=0)
-    variants = tuple(variant for variant, used in zip(query.variants, useful, strict=True) if used)
+    useful = _adding(counts, counts[:, : len(rarity)] > 0, meanings)[shown, len(rarity) :].any(axis=0)
+    variants = tuple(variant for variant, used in zip(query.variants, np.atleast_1d(useful), strict=True) if used)
     return Retrieved(replace(query, variants=variants), hits[:limit], matches)
 
 
@@ -108,6 +111,29 @@ def _counts(passage_terms: Ragged, query: Query) -> Ints:
     return counts
 
 
+def _sure(corpus: Corpus, query: Query, counts: Ints, positions: Ints) -> Mask:
+    """The occurrences that surely say part of the query: its own words, and names linked to its entities."""
+    sure = counts > 0
+    for column, variant in enumerate(query.variants, start=len(query.terms)):
+        sure[:, column] &= (
+            variant.entity is not None and corpus.mask(corpus.mentions.documents(variant.entity))[positions]
+        )
+    return sure
+
+
+def _fitting(query: Query, counts: Ints, sure: Mask, closeness: Scores) -> Mask:
+    """For each column of the counts, whether its other occurrences lead to passages about the query."""
+    adding = _adding(counts, sure, _meanings(query))
+    floors = FITTING - WEIGHT_WORTH * _meanings(query).max(axis=1, initial=0)
+    return np.asarray(closeness @ adding >= floors * adding.sum(axis=0))
+
+
+def _adding(counts: Ints, said: Mask, meanings: Scores) -> Mask:
+    """The occurrences that stand for a word which the `said` ones leave out."""
+    stands_for = meanings > 0
+    return np.asarray((counts > 0) & (~(said @ stands_for[: said.shape[1]]) @ stands_for.T))
+
+
 def _meanings(query: Query) -> Scores:
     """For each column of the counts, how far one occurrence stands for each term of the query."""
     variants = [[each.weight * (term in each.stands_for) for term in query.terms] for each in query.variants]
@@ -123,16 +149,6 @@ def _bm25(counts: Ints, lengths: Ints, rarity: Scores, meanings: Scores) -> Scor
 
 def _standard(scores: Scores) -> Scores:
     return np.asarray((scores - scores.mean()) / (scores.std() + 1e-9), dtype=np.float64)
-
-
-def _understands(model: Model, text: str) -> bool:
-    """Whether a text's vector means anything. That of a number, a code or nonsense reflects only its spelling."""
-    for word in words(text):
-        if word.term and word.form.isalpha():
-            pieces = len(model.token_starts(word.surface))
-            if pieces == 1 or not word.form.isascii() or len(word.form) >= LETTERS_PER_TOKEN * pieces:
-                return True
-    return False
 
 
 def _holds_every_word(held: Mask, owners: Ints) -> Mask:

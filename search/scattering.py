@@ -7,10 +7,12 @@ import numpy as np
 
 from search.divisions import assign, divide
 from search.documents import Hit
+from search.enrichment import Enricher
+from search.entities.senses import Senses
 from search.grouping import Grouper
 from search.index.corpus import Corpus
 from search.index.rows import Ints
-from search.labels import Labeller
+from search.labels import Label, Labeller
 from search.profiles import Profiles
 from search.results import FIRST_KEYS, LISTED, MOST_KEYS, Group, Result
 from search.summaries import Summariser, cover_centroid
@@ -24,11 +26,19 @@ MOST_GROUPED = 25_000  # of a larger set, a sample is grouped and the rest join 
 class Method:
     """The interchangeable parts."""
 
+    enrich: Enricher = field(default_factory=Enricher)
     group: Grouper = field(default_factory=Grouper)
     summarise: Summariser = cover_centroid
 
 
-def scatter(corpus: Corpus, frame: Result, hits: Sequence[Hit], method: Method, count: int | None = None) -> Result:
+def scatter(
+    corpus: Corpus,
+    frame: Result,
+    hits: Sequence[Hit],
+    method: Method,
+    count: int | None = None,
+    senses: Senses | None = None,
+) -> Result:
     """Fill a result's frame (its query, filters and extent) with hits, grouped unless they are few."""
     large = frame.extent is not None and len(hits) > MOST_KEYS
     result = replace(frame, hits=tuple(hits), total=len(hits), groups=(), division=None)
@@ -38,8 +48,10 @@ def scatter(corpus: Corpus, frame: Result, hits: Sequence[Hit], method: Method, 
     if len(distinct) <= (1 if count else LISTED) and not large:
         return result
     profiles = Profiles(corpus, [sample[at] for at in distinct])
-    groups = method.group(profiles, count)
+    meant = senses.of_documents(profiles) if senses else None
+    groups = method.group(profiles, count, meant)
     groups = _largest_first(groups, groups[rows])
+    meanings = senses.of_groups(meant, groups) if senses and meant is not None else [""] * (groups.max() + 1)
     labels = Labeller(profiles, groups, frame.own_terms).labels()
     summaries = method.summarise(profiles, groups, frame.own_terms, SUMMARY_SENTENCES)
 
@@ -53,8 +65,8 @@ def scatter(corpus: Corpus, frame: Result, hits: Sequence[Hit], method: Method, 
     keys = np.array([hit.key for hit in hits])
     members = [keys[placed == group].tolist() for group in range(len(labels))]
     described = tuple(
-        Group(label, summary, len(own), tuple(own[:FIRST_KEYS] if large else own))
-        for label, summary, own in zip(labels, summaries, members, strict=True)
+        Group(_beside(label, sense, meanings), summary, len(own), tuple(own[:FIRST_KEYS] if large else own), sense)
+        for label, summary, own, sense in zip(labels, summaries, members, meanings, strict=True)
     )
     kept = {key for group in described for key in group.members}
     return replace(result, groups=described, hits=tuple(hit for hit in hits if hit.key in kept))
@@ -65,6 +77,11 @@ def fold_copies(corpus: Corpus, hits: Sequence[Hit], most: int | None = None) ->
     positions = corpus.locate([hit.key for hit in hits])
     order = np.lexsort((corpus.keys[positions], corpus.digests[positions]))[:most]
     return [hits[at] for at in order], fold(corpus.likenesses(positions[order]))
+
+
+def _beside(label: Label, sense: str, senses: Sequence[str]) -> Label:
+    """A sense names its group alone, or with one phrase if another group has it too."""
+    return label[: senses.count(sense) > 1] if sense else label
 
 
 def _largest_first(groups: Ints, with_copies: Ints) -> Ints:

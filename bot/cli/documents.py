@@ -35,6 +35,8 @@ def add_to(home: "Installation", paths: list[Path], collection: str) -> str:
     with home.indexer() as indexer, progress_bar() as advance:
         report = indexer.add(paths, _as_stored(collection, indexer.catalog.state().collections), advance)
     tell_faults(report)
+    if wordnet := home.method().enrich.wordnet:
+        wordnet.prepare()  # now, so that the first search need not wait for it
     return _summary(report, collection)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.dialog.presentation import present, result_view
+from bot.dialog.presentation import present, result_view, topics_beside
 from bot.dialog.scene import Mistake, Scene
 from bot.moves import Move, Verb
 from bot.replies import Notice, Text, Title, counted
@@ -17,15 +17,15 @@ REGROUP_STRIDE = 2
 LONGEST_TRAIL = 30  # crumbs kept in a step; `back` still reaches those in between
 
 GRAPH_TOPIC = "graph"
-GRAPH_ADVICE = (
-    "DBpedia is not loaded. With it, searches also find things under their other names: rescatter kg load FOLDER"
-)
+GRAPH_ADVICE = "DBpedia is not loaded. It adds other names, entity cards and related topics. Get it: rescatter kg fetch"
 
 
 def search(scene: Scene, move: Move) -> Outcome:
     _require_documents(scene)
-    result = scene.explorer.search(move.text)
-    spelling = respelled(scene.explorer.corpus, move.text)
+    result = scene.explorer.search(move.text, (move.filter,) if move.filter else ())
+    # Words that the graph knows, or that were found under other words, are not slips.
+    known = move.filter or result.query.variants or (result.total and result.query.named)
+    spelling = None if known else respelled(scene.explorer.corpus, move.text)
     if result.total:
         outcome = _arrive(scene, move, result, (move.text,), ())
         advice = f'Did you mean "{spelling}"? Type yes to search for that.'
@@ -34,7 +34,10 @@ def search(scene: Scene, move: Move) -> Outcome:
         advice = (
             f'Try "{spelling}"? Type yes.' if spelling else "Try other words, or type overview to see what is here."
         )
-        outcome = Outcome(Notice(lead=(f'Nothing found for "{move.text}".'.replace('""', '"'),), hint=advice))
+        lead = f'Nothing found for "{move.text}".'.replace('""', '"')
+        topics = topics_beside(scene.explorer, result)
+        advice = f"{advice} The graph knows it: about {topics[0].name}" if topics else advice
+        outcome = Outcome(Notice(lead=(lead,), topics=topics, hint=advice))
     if scene.explorer.graph is None and not scene.store.was_told(scene.user, GRAPH_TOPIC):
         outcome = replace(_noting(outcome, GRAPH_ADVICE), told=(GRAPH_TOPIC,))
     return replace(outcome, offer=Move(Verb.SEARCH, text=spelling) if spelling else None)
@@ -112,7 +115,8 @@ def names(scene: Scene, groups: Sequence[int], joint: str = " + ") -> Text:
 
 def _require_documents(scene: Scene) -> None:
     if not len(scene.explorer.corpus):
-        raise Mistake("There are no documents to search yet. Add some with: rescatter add PATH")
+        entities = ", or make the graph searchable with: rescatter kg index" if scene.explorer.graph else ""
+        raise Mistake(f"There are no documents to search yet. Add some with: rescatter add PATH{entities}")
 
 
 def _arrive(scene: Scene, move: Move, result: Result, caption: Text, before: tuple[Crumb, ...]) -> Outcome:

@@ -1,10 +1,12 @@
 """Moves that keep things: save, unsave, saved, brief and export."""
 
+from typing import cast
+
 from bot.dialog.presentation import captions, cited_entries, group_cards
 from bot.dialog.reading import go
 from bot.dialog.scene import Mistake, Scene
 from bot.moves import Move, Verb
-from bot.replies import Citation, GroupCard, Label, Notice, Ranked, Sheet, Text, Title, counted
+from bot.replies import Citation, FileFormat, GroupCard, Label, Notice, Ranked, Sheet, Text, Title, counted
 from bot.sessions.store import Outcome
 from bot.steps import Entry, View
 from search.documents import Hit
@@ -56,13 +58,24 @@ def export(scene: Scene, move: Move) -> Outcome:
     sheet = Sheet(
         lead=(f"Exported {counted(len(hits), 'saved document' if kept else 'document')}.",),
         total=len(hits),
-        format="csv" if move.text == "csv" else "markdown",
+        format=cast(FileFormat, move.text),
         trail=captions(scene.trail),
         groups=_brief(scene) if scene.result and scene.explorer.hits(scene.result) else (),
         documents=tuple(Ranked(hit.key, hit.rank) for hit in hits),
         saved=bool(kept),
+        mentions=_mentions(scene, hits) if move.text == "rdf" else {},
     )
     return Outcome(sheet)
+
+
+def _mentions(scene: Scene, hits: list[Hit]) -> dict[int, tuple[str, ...]]:
+    corpus, graph = scene.explorer.corpus, scene.explorer.graph
+    iris: dict[int, tuple[str, ...]] = {}
+    for position, mentioned in corpus.mentions.by_document(scene.explorer.mask(hits)):
+        if graph and (entity := graph.entity(mentioned)):
+            key = int(corpus.keys[position])
+            iris[key] = (*iris.get(key, ()), entity.iri)
+    return iris
 
 
 def _saved(scene: Scene) -> list[Hit]:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 
-from bot.dialog import exploring, keeping, reading, retracing, talking
+from bot.dialog import explaining, exploring, keeping, reading, retracing, talking
 from bot.dialog.presentation import present
 from bot.dialog.scene import Mistake, Scene
 from bot.errors import USER_ERRORS
@@ -35,7 +35,10 @@ HANDLERS: dict[Verb, Callable[[Scene, Move], Outcome]] = {
     Verb.PAGE: reading.page,
     Verb.EXPAND: reading.expand,
     Verb.ASK: reading.ask,
-    Verb.WHY: reading.why,
+    Verb.WHY: explaining.why,
+    Verb.ABOUT: explaining.about,
+    Verb.RELATED: explaining.related,
+    Verb.FOLLOW: explaining.follow,
     Verb.BACK: retracing.back,
     Verb.START_OVER: retracing.start_over,
     Verb.TRAIL: retracing.trail,

@@ -1,6 +1,9 @@
 """The reply that shows a step. Going back to a step shows it again through the same functions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from bot.replies import (
     Citation,
@@ -13,6 +16,7 @@ from bot.replies import (
     Notice,
     Ranked,
     Reading,
+    Related,
     Reply,
     Text,
     Title,
@@ -20,6 +24,8 @@ from bot.replies import (
 )
 from bot.steps import Crumb, Entry, Step, View
 from search.documents import Hit, Quote
+from search.enrichment import occurring
+from search.entities.topics import Topic
 from search.excerpts import excerpts, pages
 from search.explorer import Explorer
 from search.results import Result
@@ -32,6 +38,8 @@ def present(explorer: Explorer, step: Step, result: Result | None) -> Reply:
     terms = result.terms if result else ()
     if view.page == "history":
         return _history(view)
+    if view.page == "topics":
+        return _related(explorer, view)
     if view.page == "document":
         return _reading(explorer, view, terms)
     if view.page == "list" or result is None:
@@ -67,8 +75,16 @@ def group_cards(explorer: Explorer, result: Result, summaries: Sequence[Sequence
         members = tuple(Ranked(key, ranks[key]) for key in group.members if key in ranks)
         citations = tuple(Citation(numbers[quote.key], quote) for quote in summary)
         size = group.size - (len(group.members) - len(members))
-        cards.append(GroupCard(number, Label(group.label, number), size, citations, members))
+        cards.append(
+            GroupCard(number, Label(group.label, number, group.sense if members else ""), size, citations, members)
+        )
     return tuple(cards)
+
+
+def topics_beside(explorer: Explorer, result: Result) -> tuple[Topic, ...]:
+    if explorer.topics is None or not result.query.named:
+        return ()
+    return tuple(explorer.topics.beside(result.query.named, explorer.mask(result.hits)))
 
 
 def captions(trail: Sequence[Crumb]) -> tuple[Text, ...]:
@@ -89,18 +105,20 @@ def _result(explorer: Explorer, step: Step, result: Result) -> Reply:
     if first and result.query.text:
         lead += f' on "{result.query.text}"'.replace('""', '"')
     lead += f", in {counted(len(cards), 'group')}." if cards else "."
-    if first and result.query.variants:
-        lead += f" Also searched: {', '.join(variant.text for variant in result.query.variants)}."
+    if first and (variants := occurring(explorer.corpus, result.query.variants)):
+        lead += f" Also searched: {', '.join(variant.text for variant in variants)}."
     notes = []
     if result.undated:
         notes.append(f"Left out for having no date: {counted(result.undated, 'document')}.")
     if total < result.total:
         notes.append(f"Removed since this step: {counted(result.total - total, 'document')}.")
     trail = () if first and result.query.text else captions(step.trail)
+    topics = topics_beside(explorer, result) if first else ()
     if not cards:
-        return _documents(explorer, step.view, result.terms, (lead,), trail, tuple(notes))
-    hint = f"Pick groups ({'1 3' if len(cards) > 2 else '1'}), or: show {min(2, len(cards))} · back · help"
-    return Groups(lead=(lead,), total=total, notes=tuple(notes), hint=hint, trail=trail, groups=cards)
+        return replace(_documents(explorer, step.view, result.terms, (lead,), trail, tuple(notes)), topics=topics)
+    moves = f"show {min(2, len(cards))} · {'related · ' if topics else ''}back · help"
+    hint = f"Pick groups ({'1 3' if len(cards) > 2 else '1'}), or: {moves}"
+    return Groups(lead=(lead,), total=total, notes=tuple(notes), hint=hint, trail=trail, groups=cards, topics=topics)
 
 
 def _rounded(estimate: int, shown: int) -> int:
@@ -164,6 +182,14 @@ def _reading(explorer: Explorer, view: View, terms: tuple[int, ...]) -> Reply:
         document=Ranked(hit.key, hit.rank),
         page=leaves[leaf],
         terms=terms,
+    )
+
+
+def _related(explorer: Explorer, view: View) -> Related:
+    counts = explorer.corpus.mentions.counts(np.array([topic.entity for topic in view.topics])).tolist()
+    topics = tuple(replace(topic, documents=count) for topic, count in zip(view.topics, counts, strict=True))
+    return Related(
+        lead=("Topics to try next:",), topics=topics, hint=f"Pick one (1), or: about {topics[0].name} · back"
     )
 
 

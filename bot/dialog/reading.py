@@ -1,14 +1,16 @@
-"""Moves that look into the current result: show, more, open, page, expand, ask and why."""
+"""Moves that look into the current result: show, more, open, page, expand and ask."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.dialog.exploring import names
 from bot.dialog.presentation import PAGE_ENTRIES, entries_of, present, ranked
 from bot.dialog.scene import Mistake, Scene, pick
 from bot.moves import Move, Verb
-from bot.replies import DocumentCard, Documents, Item, Notice, Text, Title, counted
+from bot.replies import DocumentCard, Documents, Notice, Title
 from bot.sessions.store import Outcome
 from bot.steps import Entry, View
+from search.documents import Hit, Quote
 from search.excerpts import pages
 from search.queries import Query
 from search.results import MOST_KEYS
@@ -65,36 +67,28 @@ def expand(scene: Scene, move: Move) -> Outcome:
 
 
 def ask(scene: Scene, move: Move) -> Outcome:
-    """The answers are citations. The result stays, and so does where `back` leads."""
     answers = scene.explorer.ask(scene.current(), move.text)
     offer, hint = Move(Verb.SEARCH, text=move.text), "To search everything for it, type yes."
     if not answers:
         return Outcome(Notice(lead=("No passage of these documents fits that question.",), hint=hint), offer=offer)
+    lead = f"The closest {'passage' if len(answers) == 1 else 'passages'} in these documents:"
+    return replace(cite(scene, move, answers, lead, hint), offer=offer)
+
+
+def cite(scene: Scene, move: Move, answers: Sequence[tuple[Hit, Quote]], lead: str, hint: str) -> Outcome:
+    """The answers are citations. The result stays, and so does where `back` leads."""
     entries = tuple(Entry((hit,), quote.start) for hit, quote in answers)
     reply = Documents(
-        lead=(f"The closest {'passage' if len(answers) == 1 else 'passages'} in these documents:",),
-        total=len(answers),
+        lead=(lead,),
+        total=len({hit.key for hit, _ in answers}),
         hint=f"Read on: open 1. {hint}",
         cards=tuple(DocumentCard(number, hit.key, 1, quote) for number, (hit, quote) in enumerate(answers, start=1)),
-        documents=ranked(entries),
+        documents=tuple(dict.fromkeys(ranked(entries))),
         cited=True,
         terms=Query(move.text).terms,
     )
-    view = View("answers", "documents" if scene.view.numbered == "documents" else "groups", entries)
-    return Outcome(reply, scene.next_step(move, view, beside(scene)), offer=offer)
-
-
-def why(scene: Scene, move: Move) -> Outcome:
-    groups = scene.groups(move)
-    if len(groups) > 1:
-        raise Mistake(f"One group at a time: why {move.numbers[0]}.")
-    group, size = groups[0], scene.current().groups[groups[0]].size
-    items = tuple(
-        Item("·", (phrase, f" (in {count:,})")) for phrase, count in scene.explorer.telling(scene.current(), group)
-    )
-    reason = "What sets them apart:" if items else "They are close in meaning, but share no words that the others lack."
-    lead: Text = (f"Group {group + 1}, ", scene.label(group), f", has {counted(size, 'document')}. {reason}")
-    return Outcome(Notice(lead=lead, total=size, items=items, hint=f"Type: gather {group + 1} · show {group + 1}"))
+    view = View("answers", "groups" if scene.view.numbered == "groups" else "documents", entries)
+    return Outcome(reply, scene.next_step(move, view, beside(scene)))
 
 
 def go(scene: Scene, move: Move, view: View, parent: str | None) -> Outcome:

@@ -44,6 +44,7 @@ class Scene:
             "groups": (Verb.GATHER, groups),
             "documents": (Verb.OPEN, len(view.entries)),
             "searches": (Verb.RESUME, len(view.searches)),
+            "topics": (Verb.FOLLOW, len(view.topics)),
             "nothing": (None, 0),
         }[view.numbered]
         names = self.explorer.corpus.names
@@ -55,7 +56,8 @@ class Scene:
         return self.result
 
     def label(self, group: int) -> Label:
-        return Label(self.current().groups[group].label, group + 1)
+        chosen = self.current().groups[group]
+        return Label(chosen.label, group + 1, chosen.sense)
 
     def groups(self, move: Move) -> list[int]:
         """The move's groups, counted from 0."""

@@ -17,9 +17,11 @@ EXAMPLES = {
     "open 5": "read document 5, or the source of citation [5]",
     "who pays?": "ask the current documents a question",
     "why 2": "what sets group 2 apart",
+    "about Tony Blair": "what the knowledge graph, or else the documents, say that it is",
+    "related": "topics to try next",
     "back": "undo a step; also start over, trail, history, resume 2",
     "save 5": "add to your reading list; also save group 2, saved, unsave 5",
-    "brief": "one page to paste; export and export csv make a file",
+    "brief": "one page to paste; export, export csv and export rdf make a file",
     "search 1984": "search for something that looks like a move",
     "helpful": "rate my last reply; also not helpful",
 }

@@ -24,6 +24,9 @@ class Verb(StrEnum):
     EXPAND = auto()
     ASK = auto()
     WHY = auto()
+    ABOUT = auto()
+    RELATED = auto()
+    FOLLOW = auto()  # pick one of the related topics
     BACK = auto()
     START_OVER = auto()
     TRAIL = auto()

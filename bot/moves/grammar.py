@@ -38,6 +38,7 @@ _PHRASES = {
     Verb.DROP: r"drop",
     Verb.GATHER: r"gather",
     Verb.WHY: r"why",
+    Verb.RELATED: r"(?:show )?related(?: topics)?|what else",
     Verb.BACK: r"(?:go )?back|undo",
     Verb.START_OVER: r"start (?:over|again)",
     Verb.TRAIL: r"trail|where am i",
@@ -60,7 +61,7 @@ _WITH_GROUPS = {
     Verb.GATHER: r"gather|pick|select|choose|just|only",
     Verb.DROP: r"drop|not|without|except|(?:all|everything) (?:but|except)",
     Verb.SHOW: r"show(?: me)?|list",
-    Verb.WHY: r"why|explain",
+    Verb.WHY: r"why|explain|about",
     Verb.SAVE_GROUP: r"save(?= (?:groups? |the .+ groups?$))",
 }
 _WITH_NUMBERS = {
@@ -74,8 +75,9 @@ _WITH_NUMBERS = {
     Verb.BACK: r"(?:go )?back",
 }
 _REGROUP = re.compile(r"(?:regroup (?:in|into) |split into )?(\w+) (?:groups?|clusters?)")
-_EXPORT = re.compile(r"export(?: (?:saved|brief))?(?: (?:as|to))?(?: (markdown|md|csv))?")
+_EXPORT = re.compile(r"export(?: (?:saved|brief))?(?: (?:as|to))?(?: (markdown|md|csv|rdf|turtle|ttl))?")
 _NARROW = re.compile(r"narrow(?: (?:down )?(?:to|by))? (.+)", re.IGNORECASE)
+_NAMING = {Verb.ABOUT: r"about (.+?)[?!]*", Verb.RELATED: r"related to (.+?)[?!]*"}
 _FORCED = re.compile(r"search(?: for)?:? (.+)", re.IGNORECASE)
 _ASIDE = re.compile(
     r"(?:(?:hi|hello|hey)[,!] )?(?:please |(?:can|could|would) you (?:please )?)?"
@@ -100,6 +102,9 @@ def parse(message: str, context: Context) -> Move:
         return Move(Verb.HELP if text == "?" else Verb.THANK if text else Verb.GREET)
     if move := _fixed(plain) or _picking(plain, context) or _bare(plain, context) or _narrowing(text, plain, context):
         return move
+    for verb, pattern in _NAMING.items():
+        if name := re.fullmatch(pattern, text, re.IGNORECASE):
+            return Move(verb, text=name[1])
     if wanted := _FORCED.fullmatch(text) or _ASIDE.fullmatch(text):
         return Move(Verb.SEARCH, text=wanted[1])
     if context.mid_trail and ((text.endswith("?") and " " in plain) or _QUESTION.fullmatch(plain)):
@@ -112,8 +117,11 @@ def _fixed(plain: str) -> Move | None:
         if re.fullmatch(pattern, plain):
             return Move(verb)
     if export := _EXPORT.fullmatch(plain):
-        return Move(Verb.EXPORT, text="csv" if export[1] == "csv" else "markdown")
-    if plain in ("search", "narrow"):
+        return Move(
+            Verb.EXPORT,
+            text={None: "markdown", "md": "markdown", "turtle": "rdf", "ttl": "rdf"}.get(export[1], export[1]),
+        )
+    if plain in ("search", "narrow", "about"):
         return Move(Verb.HINT, text=f"Put some words after it: {plain} battery. To look for the word: search {plain}.")
     return None
 

@@ -6,19 +6,27 @@ from collections.abc import Sequence
 from bot.rendering.lines import plain_text
 from bot.rendering.sheets import file_name, sheet_text
 from bot.rendering.sources import Sources
-from bot.replies import Documents, GroupCard, Groups, Ranked, Reading, Reply, Sheet
+from bot.replies import Documents, EntityCard, GroupCard, Groups, Ranked, Reading, Related, Reply, Sheet
 
 
 def json_line(reply: Reply, sources: Sources) -> str:
     """All ASCII, so that it survives any console and no character in it reads as a line break."""
     fields: dict[str, object] = {
-        "kind": "notice" if isinstance(reply, Sheet) else reply.type,
+        "kind": "notice" if isinstance(reply, Sheet | Related) else reply.type,
         "text": plain_text(reply, sources),
         "total": reply.total,
         "groups": [_group(card, sources) for card in reply.groups] if isinstance(reply, Groups) else [],
         "documents": _documents(reply.documents, sources) if isinstance(reply, Documents | Sheet) else [],
     }
-    if isinstance(reply, Reading):
+    if reply.topics:
+        fields["entities"] = [
+            {"iri": each.iri, "name": each.name, "documents": each.documents, "reason": each.reason}
+            for each in reply.topics
+        ]
+    if isinstance(reply, EntityCard):
+        own = {name: getattr(reply, name) for name in ("iri", "name", "kind", "abstract", "date", "credit")}
+        fields["entity"] = own | {"facts": dict(reply.facts)}
+    elif isinstance(reply, Reading):
         fields["documents"] = _documents([reply.document], sources)
     elif isinstance(reply, Documents):
         shown = (card for card in reply.cards if card.key in sources.headings)

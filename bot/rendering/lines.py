@@ -6,7 +6,21 @@ from typing import Literal
 
 from bot.rendering.sheets import sheet_text
 from bot.rendering.sources import Sources, inert, one_line
-from bot.replies import Citation, DocumentCard, Documents, Failure, Groups, Notice, Reading, Reply, Sheet, Text
+from bot.replies import (
+    Citation,
+    DocumentCard,
+    Documents,
+    EntityCard,
+    Failure,
+    GroupCard,
+    Groups,
+    Notice,
+    Reading,
+    Related,
+    Reply,
+    Sheet,
+    Text,
+)
 from search.excerpts import EXCERPT_CHARACTERS
 from search.text.words import words
 
@@ -15,6 +29,8 @@ Span = tuple[str, Style]
 
 SENTENCE_CHARACTERS = 500
 CITED_TITLE_CHARACTERS = 45
+ABSTRACT_CHARACTERS = 900
+UNDATED = "The graph's date is unknown"
 
 
 @dataclass(frozen=True)
@@ -45,11 +61,47 @@ def lines(reply: Reply, sources: Sources) -> Iterator[Line]:
     elif isinstance(reply, Notice):
         width = max((len(item.marker) for item in reply.items), default=0) + 3
         yield from (Line([(sources.say(item.text), "plain")], f" {item.marker}", width) for item in reply.items)
+    elif isinstance(reply, EntityCard):
+        yield from _entity(reply)
+    elif isinstance(reply, Related):
+        for number, topic in enumerate(reply.topics, start=1):
+            reason = f": {one_line(topic.reason)}"
+            spans: list[Span] = [
+                (one_line(topic.name), "strong"),
+                (reason, "plain"),
+                (f" ({topic.documents:,})", "faint"),
+            ]
+            yield Line(spans, f"{number:2}", 4)
     elif isinstance(reply, Sheet) and reply.format is None:
         yield from (Line([(row, "plain")]) for row in sheet_text(reply, sources).splitlines())
-    for note in (*reply.notes, reply.hint):
-        if note:
-            yield Line([(inert(note), "faint")])
+    yield from (Line([(note, "faint")]) for note in footnotes(reply, sources))
+    if reply.hint:
+        yield Line([(inert(reply.hint), "faint")])
+
+
+def footnotes(reply: Reply, sources: Sources) -> list[str]:
+    """The small print, which every surface shows."""
+    notes = list(reply.notes)
+    if reply.topics and not isinstance(reply, Related):
+        named = (topic.name + (f" ({topic.documents:,})" if topic.documents else "") for topic in reply.topics)
+        notes.insert(0, f"Entities: {' · '.join(named)}")
+    if isinstance(reply, EntityCard):
+        notes.append(f"From {reply.credit}. {f'The graph dates from {reply.date}' if reply.date else UNDATED}.")
+    elif not isinstance(reply, Sheet):
+        notes.append(sources.credit)
+    return [one_line(note) for note in notes if note]
+
+
+def group_size(card: GroupCard, sources: Sources) -> str:
+    where = sources.collections(card.documents, card.size)
+    return f"{card.size:,}{': ' if where[:1].isdigit() else ' '}{where}".strip()
+
+
+def _entity(card: EntityCard) -> Iterator[Line]:
+    if card.abstract:
+        yield Line([(one_line(card.abstract, ABSTRACT_CHARACTERS), "plain")])
+    for relation, values in card.facts:
+        yield Line([(f"{one_line(relation)}: ", "faint"), (one_line(", ".join(values)), "plain")], " ·", 4)
 
 
 def _trail(trail: Sequence[Text], sources: Sources) -> str:
@@ -58,7 +110,9 @@ def _trail(trail: Sequence[Text], sources: Sources) -> str:
 
 def _groups(reply: Groups, sources: Sources) -> Iterator[Line]:
     for card in reply.groups:
-        yield Line([(sources.label(card.label), "strong"), (f" ({card.size:,})", "faint")], f"{card.number:2}", 4)
+        yield Line(
+            [(sources.label(card.label), "strong"), (f" ({group_size(card, sources)})", "faint")], f"{card.number:2}", 4
+        )
         for citation in card.summary:
             yield Line([(sources.quote(citation.quote, SENTENCE_CHARACTERS), "plain"), _cite(citation, sources)], "", 4)
 

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 from bot.rendering.sources import Sources, one_line
 from bot.replies import Sheet, counted
+from kg.cards import DBPEDIA_CREDIT
+from kg.iris import DBR
 
-EXTENSIONS = {"markdown": "md", "csv": "csv"}
+EXTENSIONS = {"markdown": "md", "csv": "csv", "rdf": "ttl"}
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )")
 _FORMULA = ("=", "+", "-", "@")
@@ -19,6 +21,10 @@ def file_name(sheet: Sheet) -> str:
 
 
 def sheet_text(sheet: Sheet, sources: Sources) -> str:
+    if sheet.format == "rdf":
+        from bot.rendering.rdf import turtle  # rdflib is slow to import
+
+        return "".join(f"# {line}\n" for line in filter(None, [sources.credit])) + turtle(sheet, sources)
     return _table(sheet, sources) if sheet.format == "csv" else "\n".join(_markdown(sheet, sources))
 
 
@@ -36,6 +42,7 @@ def _markdown(sheet: Sheet, sources: Sources) -> Iterator[str]:
     if sheet.documents:
         yield from ("## Reading list" if sheet.saved else "## Documents", "")
         yield from (*(f"- {_reference(document.key, sources)}" for document in sheet.documents), "")
+    yield from filter(None, [sources.credit])
 
 
 def _reference(key: int, sources: Sources) -> str:
@@ -52,11 +59,14 @@ def _table(sheet: Sheet, sources: Sources) -> str:
     }
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(["rank", "title", "id", "source", "collection", "date", "group"])
+    writer.writerow(
+        ["rank", "title", "id", "source", "collection", "date", "group", *(["credit"] if sources.credit else [])]
+    )
     for key, rank in sheet.documents:
         if heading := sources.headings.get(key):
             row = (sources.title(key), heading.id, heading.source, heading.collection, str(heading.date or ""))
-            writer.writerow([rank, *map(_cell, (*row, labels.get(key, "")))])
+            credit = [DBPEDIA_CREDIT if heading.id.startswith(DBR) else ""] if sources.credit else []
+            writer.writerow([rank, *map(_cell, (*row, labels.get(key, ""))), *credit])
     return out.getvalue()
 
 

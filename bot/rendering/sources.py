@@ -2,11 +2,15 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from bot.replies import DocumentCard, Label, Ranked, Text, Title
+from kg.cards import DBPEDIA_CREDIT
+from kg.iris import DBR
 from search.documents import Quote
+from search.entities.topics import Topic
 from search.index.corpus import Corpus, Heading
 
 REMOVED, CHANGED = "(document removed)", "(document changed)"
@@ -27,13 +31,20 @@ def one_line(text: str, longest: int | None = None) -> str:
 
 class Sources:
     def __init__(self, corpus: Corpus, reply: object) -> None:
-        pointers = list(_pointers(reply))
+        found = list(_pointers(reply))
+        pointers = [each for each in found if not isinstance(each, Topic | Label)]
         named = [each.document if isinstance(each, Title) else each.key for each in pointers]
         self.headings: dict[int, Heading] = corpus.headings(named)
         self.several_collections = len(corpus.collections) > 1
         untitled = (key for key, each in zip(named, pointers, strict=True) if not isinstance(each, Ranked))
         quoted = {each.key for each in pointers if isinstance(each, Quote)}
         self.documents = corpus.documents([*quoted, *(key for key in untitled if self._untitled(key))])
+
+        iris = [*(each.iri for each in found if isinstance(each, Topic)), *(each.id for each in self.headings.values())]
+        from_graph = any(iri.startswith(DBR) for iri in iris) or any(
+            isinstance(each, Label) and each.sense for each in found
+        )
+        self.credit = f"Includes text from {DBPEDIA_CREDIT}." if from_graph else ""
 
     def verbatim(self, quote: Quote) -> str | None:
         """None when the document has gone or changed."""
@@ -60,10 +71,19 @@ class Sources:
 
     def label(self, label: Label) -> str:
         phrases = [one_line(text) for quote in label.phrases if (text := self.verbatim(quote))]
+        if label.sense:
+            return ": ".join([one_line(label.sense), *phrases])
         if not phrases:
             return f"Group {label.number}" if label.number else "Documents"
         name = " and ".join(phrases)
         return name[0].upper() + name[1:] if name.split()[0].islower() else name  # iPod stays iPod
+
+    def collections(self, documents: Sequence[Ranked], size: int) -> str:
+        """Where a group's documents come from, if there is a choice."""
+        counts = Counter(self.headings[each.key].collection for each in documents if each.key in self.headings)
+        exact = len(counts) > 1 and counts.total() == size
+        named = (f"{count:,} in {name}" if exact else f"in {name}" for name, count in counts.most_common())
+        return ", ".join(named) if self.several_collections else ""
 
     def say(self, text: Text) -> str:
         return inert("".join(map(self._part, text)))
@@ -79,13 +99,13 @@ class Sources:
         return key in self.headings and not self.headings[key].title
 
 
-def _pointers(value: object) -> Iterator[Quote | Title | Ranked | DocumentCard]:
-    if isinstance(value, Quote | Title | Ranked):
+def _pointers(value: object) -> Iterator[Quote | Title | Ranked | DocumentCard | Topic | Label]:
+    if isinstance(value, Quote | Title | Ranked | Topic):
         yield value
     elif isinstance(value, tuple | list):
         for item in value:
             yield from _pointers(item)
     elif dataclasses.is_dataclass(value):
-        if isinstance(value, DocumentCard):
+        if isinstance(value, DocumentCard | Label):
             yield value
         yield from _pointers(list(vars(value).values()))

@@ -11,8 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from search.text.words import words
+
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 EXPORT_FORMAT = 1
+LETTERS_PER_TOKEN = 3  # a model that spells a word in smaller pieces does not know it
 
 Vectors = NDArray[np.float32]
 Runtime = Literal["int8", "torch"]
@@ -51,6 +54,15 @@ class Model:
 
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._whole_text_tokenizer.encode(text, add_special_tokens=False).offsets]
+
+    def understands(self, text: str) -> bool:
+        """Whether a text's vector means anything. That of a number, a code or nonsense reflects only its spelling."""
+        for word in words(text):
+            if word.term and word.form.isalpha():
+                pieces = len(self.token_starts(word.surface))
+                if pieces == 1 or not word.form.isascii() or len(word.form) >= LETTERS_PER_TOKEN * pieces:
+                    return True
+        return False
 
     def closeness(self, cosines: Vectors) -> Vectors:
         """Put cosines on one scale for all models: 0 is unrelated and 1 identical."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from search.encoders.model import unit
 from search.grouping.partition import Clusterer, linkage_or_means
 from search.grouping.refinement import refine
 from search.grouping.representation import Representation, meaning_and_words
@@ -11,17 +12,24 @@ from search.grouping.smoothing import neighbour_graph, smooth
 from search.index.rows import Ints
 from search.profiles import Profiles
 
+SENSE_WEIGHT = 0.6  # against 1 for the rest: enough to hold a sense together, not to hide its topics
+
 
 @dataclass(frozen=True)
 class Grouper:
     represent: Representation = meaning_and_words
     partition: Clusterer = linkage_or_means
 
-    def __call__(self, profiles: Profiles, groups: int | None = None) -> Ints:
-        """Each row's group, numbered from 0. There are exactly `groups` of them if that many rows exist."""
+    def __call__(self, profiles: Profiles, groups: int | None = None, senses: Ints | None = None) -> Ints:
+        """Each row's group, numbered from 0. There are exactly `groups` of them if that many rows exist.
+
+        `senses` says which meaning of the query each row has, or -1.
+        """
         if len(profiles) <= (groups or 1):
             return np.arange(len(profiles))
         points = self.represent(profiles)
+        if senses is not None and len(np.unique(senses[senses >= 0])) > 1:
+            points = unit(np.hstack([points, SENSE_WEIGHT * (senses[:, None] == np.arange(senses.max() + 1))]))
         graph = neighbour_graph(points)
         points = smooth(points, graph)
         return refine(self.partition(points, groups), points, profiles.counts, graph)

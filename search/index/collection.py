@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from search.documents import Document
 from search.encoders.model import Vectors
 from search.index.catalog import Catalog, CollectionState, scan
-from search.index.rows import DOCUMENT_COLUMNS, Ints, Passages, documents_of, ints
+from search.index.rows import DOCUMENT_COLUMNS, Ints, Passages, documents_of, ints, vector_column
 from search.index.schema import MENTIONS, VOCABULARY
 
 Mask = NDArray[np.bool_]
@@ -52,6 +52,10 @@ class Collection:
     @cached_property
     def mentions(self) -> pa.Table:
         return scan(self._catalog.open(self.state, "mentions"), MENTIONS.names)
+
+    @cached_property
+    def words(self) -> pa.Table:
+        return _widened(scan(self._catalog.open(self.state, "words"), ("word", "vector")))
 
     def documents(self, positions: Ints) -> dict[int, Document]:
         row_ids = self.directory["_rowid"].take(positions).to_pylist()
@@ -101,6 +105,4 @@ def _widened(rows: pa.Table) -> pa.Table:
     """Vectors are stored in half precision, in which processors do not compute."""
     if "vector" not in rows.column_names:
         return rows
-    vectors = Passages(rows).vectors
-    column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
-    return rows.set_column(rows.column_names.index("vector"), "vector", column)
+    return rows.set_column(rows.column_names.index("vector"), "vector", vector_column(Passages(rows).vectors))

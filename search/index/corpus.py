@@ -18,6 +18,7 @@ from search.documents import Document, Hit
 from search.encoders.model import Vectors
 from search.index.catalog import State
 from search.index.collection import DIRECTORY_COLUMNS, PASSAGE_COLUMNS, Collection, Mask
+from search.index.mentions import Mentions
 from search.index.rows import Ints, Passages, find, ints, runs
 from search.index.schema import DOCUMENTS, MENTIONS
 from search.index.vocabulary import Vocabulary
@@ -74,8 +75,16 @@ class Corpus:
         return Vocabulary([collection.vocabulary for collection in self.collections], len(self))
 
     @cached_property
-    def mentions(self) -> pa.Table:
-        return pa.concat_tables([MENTIONS.empty_table(), *(collection.mentions for collection in self.collections)])
+    def mentions(self) -> Mentions:
+        table = pa.concat_tables([MENTIONS.empty_table(), *(collection.mentions for collection in self.collections)])
+        return Mentions(table, self.locate(ints(table["key"])))
+
+    @cached_property
+    def word_vectors(self) -> tuple[list[str], Vectors]:
+        """Of a corpus that is not empty."""
+        table = pa.concat_tables(collection.words for collection in self.collections)
+        spellings, firsts = np.unique(np.array(table["word"].to_pylist(), dtype=str), return_index=True)
+        return spellings.tolist(), Passages(table).vectors[firsts]
 
     def locate(self, keys: Sequence[int] | Ints) -> Ints:
         """Each key's position, or -1 for a document that is gone or out of the asker's sight."""

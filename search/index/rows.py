@@ -1,7 +1,6 @@
 """Between documents and table rows."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -40,7 +39,7 @@ def passage_rows(keys: Sequence[int], analyses: Sequence[Analysis], vectors: Vec
     columns: dict[str, object] = {
         "key": np.repeat(keys, [len(analysis.passages) for analysis in analyses]),
         "ordinal": [ordinal for analysis in analyses for ordinal in range(len(analysis.passages))],
-        "vector": pa.FixedSizeListArray.from_arrays(vectors.astype(np.float16).ravel(), vectors.shape[1]),
+        "vector": vector_column(vectors.astype(np.float16)),
     }
     for name in ("start", "end", "stems"):
         columns[name] = [getattr(passage, name) for passage in passages]
@@ -50,13 +49,18 @@ def passage_rows(keys: Sequence[int], analyses: Sequence[Analysis], vectors: Vec
 
 
 def mention_rows(documents: dict[int, Document], graph: Graph) -> pa.Table:
-    rows = []
+    rows: list[dict[str, object]] = []
     for key, document in documents.items():
-        links = graph.link(document.content)
-        counts = Counter(link.entity for link in links)
-        for link in {link.entity: link for link in reversed(links)}.values():
-            rows.append((key, link.entity, counts[link.entity], link.start, link.end))
-    return pa.table(list(np.array(rows, dtype=np.int64).reshape(-1, 5).T), names=MENTIONS.names).cast(MENTIONS)
+        content = document.content
+        names = {link.entity: " ".join(content[link.start : link.end].split()) for link in graph.link(content)[::-1]}
+        if document.id.startswith(("http://", "https://")) and (itself := graph.find(document.id)):
+            names[itself.id] = itself.name
+        rows.extend({"key": key, "entity": entity, "name": name} for entity, name in names.items())
+    return pa.Table.from_pylist(rows, MENTIONS)
+
+
+def vector_column(vectors: NDArray[np.floating]) -> pa.FixedSizeListArray:
+    return pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
 
 
 def ints(column: pa.ChunkedArray) -> Ints:

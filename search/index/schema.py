@@ -1,11 +1,12 @@
-"""The four tables that each collection has."""
+"""The tables that each collection has."""
 
 from typing import Literal
 
 import pyarrow as pa
 
-TableName = Literal["documents", "passages", "vocabulary", "mentions"]
-TABLES: tuple[TableName, ...] = ("documents", "passages", "vocabulary", "mentions")
+TableName = Literal["documents", "passages", "mentions", "vocabulary", "words"]
+KEYED_TABLES: tuple[TableName, ...] = ("documents", "passages", "mentions")
+TABLES: tuple[TableName, ...] = (*KEYED_TABLES, "vocabulary", "words")
 
 DOCUMENTS = pa.schema(
     {
@@ -27,10 +28,13 @@ DOCUMENTS = pa.schema(
 # `documents` counts each document once for a term, under the first word that spells it there.
 VOCABULARY = pa.schema({"term": pa.int64(), "word": pa.string(), "documents": pa.int64()})
 
-# One row for each entity of each document, with the offsets of its first mention.
-MENTIONS = pa.schema(
-    {"key": pa.int64(), "entity": pa.int64(), "count": pa.int32(), "start": pa.int32(), "end": pa.int32()}
-)
+# One row for each entity of each document, with the words of its first mention.
+MENTIONS = pa.schema({"key": pa.int64(), "entity": pa.int64(), "name": pa.string()})
+
+
+def word_schema(dimensions: int) -> pa.Schema:
+    """The encoder's vectors for the collection's commoner words."""
+    return pa.schema({"word": pa.string(), "vector": pa.list_(pa.float16(), dimensions)})
 
 
 def passage_schema(dimensions: int) -> pa.Schema:

@@ -46,6 +46,10 @@ class Vocabulary:
         """Each term's commonest spelling."""
         return self._table["word"].take(self._firsts).combine_chunks()
 
+    def commonest(self, fewest_documents: int, limit: int) -> list[str]:
+        order = np.argsort(-self.counts, kind="stable")[:limit]
+        return list(self.words.take(order[self.counts[order] >= fewest_documents]).to_pylist())
+
     def spellings(self, terms: Sequence[int]) -> list[str]:
         """Of terms that occur."""
         return [self.words[at].as_py() for at in np.searchsorted(self.terms, terms).tolist()]

@@ -5,7 +5,9 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from lancedb.index import FTS, IvfSq
 from lancedb.table import Table
 
@@ -14,13 +16,24 @@ from search.documents import Document
 from search.encoders.model import Encoder, EncoderId
 from search.index import collection as reading
 from search.index.catalog import Catalog, CollectionState, among, scan
-from search.index.rows import DOCUMENT_COLUMNS, document_row, documents_of, mention_rows, passage_rows
-from search.index.schema import DOCUMENTS, MENTIONS, TABLES, VOCABULARY, TableName, passage_schema
-from search.index.vocabulary import Tally
+from search.index.rows import DOCUMENT_COLUMNS, document_row, documents_of, mention_rows, passage_rows, vector_column
+from search.index.schema import (
+    DOCUMENTS,
+    KEYED_TABLES,
+    MENTIONS,
+    TABLES,
+    VOCABULARY,
+    TableName,
+    passage_schema,
+    word_schema,
+)
+from search.index.vocabulary import Tally, Vocabulary
 from search.passages import analyse
 from search.text.words import words
 
 KEYS_AT_ONCE = 5_000  # in one filter or one batch of stored documents
+# Words get vectors, for enrichment, if this many documents hold them. That adds about a twentieth to the encoding.
+FEWEST_HOLDERS, MOST_EMBEDDED = 3, 15_000
 GRACE = datetime.timedelta(hours=2)  # superseded versions outlive any turn that reads them, and a change of clock
 
 # Words arrive already split, folded and stemmed, so that LanceDB and the engine can never disagree about them.
@@ -44,6 +57,7 @@ class CollectionWriter:
         self._published = self._state.collections.get(name)
         self._prefix = self._published.prefix if self._published else f"c{uuid.uuid4().hex[:12]}"
         self._encoder = self._state.encoder
+        self._embedder: Encoder | None = None
         self._tables: dict[TableName, Table] = {}
         self._tally = Tally()
         self._changed = False
@@ -77,16 +91,15 @@ class CollectionWriter:
             self._tables["mentions"].add(mention_rows(dict(documents), self._graph))
         for analysis in analyses:
             self._tally.add(analysis.words)
-        self._encoder, self._changed = identity, True
+        self._encoder, self._embedder, self._changed = identity, encoder, True
 
     def remove(self, keys: Sequence[int]) -> None:
         for start in range(0, len(keys), KEYS_AT_ONCE):
             where = among(keys[start : start + KEYS_AT_ONCE])
             for document in documents_of(scan(self._tables["documents"], DOCUMENT_COLUMNS, where)).values():
                 self._tally.remove(words(document.content))
-            for name in TABLES:
-                if name != "vocabulary":
-                    self._tables[name].delete(where)
+            for name in KEYED_TABLES:
+                self._tables[name].delete(where)
             self._changed = True
 
     def publish(self) -> None:
@@ -112,7 +125,8 @@ class CollectionWriter:
         return bool(self._graph and self._published and self._published.graph != self._graph.version)
 
     def _create(self, dimensions: int) -> None:
-        for name, schema in zip(TABLES, (DOCUMENTS, passage_schema(dimensions), VOCABULARY, MENTIONS), strict=True):
+        schemas = (DOCUMENTS, passage_schema(dimensions), MENTIONS, VOCABULARY, word_schema(dimensions))
+        for name, schema in zip(TABLES, schemas, strict=True):
             self._tables[name] = self._catalog.database.create_table(f"{self._prefix}_{name}", schema=schema)
 
     def _finish(self) -> CollectionState:
@@ -124,6 +138,7 @@ class CollectionWriter:
         vocabulary = self._tally.applied_to(scan(tables["vocabulary"], VOCABULARY.names))
         tables["vocabulary"].add(vocabulary, mode="overwrite")
         self._tally = Tally()
+        self._embed_words(Vocabulary([vocabulary], 0))
         for name, table in tables.items():
             table.optimize(cleanup_older_than=self._age_of_published(name) + GRACE)
         passages = tables["passages"]
@@ -140,6 +155,18 @@ class CollectionWriter:
             tuple(sorted(self.roots)),
             self._graph.version if self._graph else None,
         )
+
+    def _embed_words(self, vocabulary: Vocabulary) -> None:
+        """Words that have left the collection lose their vectors, and new ones gain them if an encoder is at hand."""
+        wanted = vocabulary.commonest(FEWEST_HOLDERS, MOST_EMBEDDED)
+        stored = scan(self._tables["words"], ("word", "vector"))
+        parts = [stored.filter(pc.is_in(stored["word"], pa.array(wanted, pa.string())))]
+        if encoder := self._embedder:
+            new = [word for word in set(wanted) - set(stored["word"].to_pylist()) if encoder.model.understands(word)]
+            parts.append(
+                pa.table([new, vector_column(encoder.encode_queries(new).astype(np.float16))], schema=stored.schema)
+            )
+        self._tables["words"].add(pa.concat_tables(parts), mode="overwrite")
 
     def _batches(self) -> Iterator[dict[int, Document]]:
         query = self._tables["documents"].search().select(list(DOCUMENT_COLUMNS)).limit(None)

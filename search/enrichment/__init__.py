@@ -1,0 +1,64 @@
+"""Widen a query with other ways to say it: from the graph, from WordNet and by embedding (Yim 2020, section 3.4.1).
+
+Here a variant need only occur in the asker's documents. Retrieval then drops any whose passages stray from the query.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kg.graph import Graph
+from search.encoders.model import Model, Vectors
+from search.enrichment.glove import Glove
+from search.enrichment.names import names, neighbours
+from search.enrichment.nearest import nearest_words
+from search.enrichment.wordnet import WordNet
+from search.entities.senses import is_proper, named_by
+from search.index.corpus import Corpus
+from search.queries import Query, Variant
+from search.text.words import forms, terms
+
+MOST_VARIANTS = 16
+VAGUE_TERMS = 4  # a longer query says what it means, and gains only the other names of what it mentions
+
+
+@dataclass(frozen=True)
+class Enricher:
+    wordnet: WordNet | None = None
+    glove: Glove | None = None  # without it, nearest words come from the collection's own vocabulary
+    enabled: bool = True
+
+    def __call__(self, query: Query, vector: Vectors, model: Model, corpus: Corpus, graph: Graph | None) -> Query:
+        if not self.enabled or not terms(query.loose):
+            return query
+        named = named_by(query.loose, graph) if graph else ()
+        found = list(names(named, graph, corpus)) if graph else []
+        if len(query.terms) <= VAGUE_TERMS:
+            # The words of a proper name have no synonyms, and those nearest it are its rivals: Germany for France.
+            proper = {term for each in named if graph and is_proper(graph, each.senses[0]) for term in each.terms}
+            if self.wordnet:
+                found += (each for each in self.wordnet.synonyms(query.loose) if not set(each.stands_for) < proper)
+            if not query.phrases and not proper >= set(query.terms):
+                found += (
+                    self.glove.nearest(query, corpus) if self.glove else nearest_words(query, vector, model, corpus)
+                )
+            if graph and not query.phrases:
+                found += neighbours(named, query, graph, corpus)
+        return Query(query.text, _usable(found, query, corpus), named)
+
+
+def occurring(corpus: Corpus, variants: Sequence[Variant]) -> list[Variant]:
+    return [each for each in variants if corpus.vocabulary.frequency(np.array(terms(each.text), np.int64)).all()]
+
+
+def _usable(found: Sequence[Variant], query: Query, corpus: Corpus) -> tuple[Variant, ...]:
+    """Those that occur and add something, once each. A single word is spelled as the documents spell its stem."""
+    variants: dict[tuple[int, ...], Variant] = {}
+    for variant in occurring(corpus, found):
+        its = terms(variant.text)
+        new = not set(variant.stands_for) <= set(its) and not set(its) <= set(query.terms)
+        if its and new and its not in variants:
+            usual = corpus.vocabulary.spellings(its) if len(forms(variant.text)) == 1 else forms(variant.text)
+            variants[its] = variant if usual == forms(variant.text) else replace(variant, text=usual[0])
+    return tuple(variants.values())[:MOST_VARIANTS]
