@@ -1,25 +1,23 @@
 """Time entity linking and print a seeded random sample of links to judge.
 
-python benchmarks/linking.py GRAPH_FOLDER bbc.jsonl.gz 20ng.jsonl.gz --seed 1
+python -m benchmarks.linking GRAPH_FOLDER bbc.jsonl.gz 20ng.jsonl.gz --seed 1
 """
 
 import argparse
-import gzip
-import json
 import random
 import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.homes import records
 from kg.graph import Graph, Link
 
 QUERIES = ["man utd", "ipod", "java", "mercury", "tony blair iraq", "mobile media player", "united states"]
 
 
 def read_texts(path: Path) -> list[str]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-        return [f"{record.get('title', '')}\n\n{record['text']}" for record in map(json.loads, lines)]
+    return [f"{record.get('title', '')}\n\n{record['text']}" for record in records(path)]
 
 
 def median_ms(call: Callable[..., object], arguments: list[str] | list[int]) -> float:

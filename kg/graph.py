@@ -15,7 +15,7 @@ from kg.lexicon import Lexicon
 from kg.linking.documents import DocumentLinker, Link
 from kg.linking.queries import Mention, link_query
 from kg.triples import Triples
-from kg.words import split_qualifier
+from kg.words import informal, split_qualifier
 
 if TYPE_CHECKING:
     import numpy as np
@@ -109,7 +109,9 @@ class Graph:
             return []
         label = self.catalogue.labels[row]
         others = (name for name in self._lexicon.names(row, MAX_NAMES) if name != label)
-        return list(dict.fromkeys([split_qualifier(label)[0], *others]))
+        name = split_qualifier(label)[0]
+        short = informal(name)  # one word alone, such as Apple, is too often something else
+        return list(dict.fromkeys([name, short if " " in short else name, *others]))
 
     def neighbour_ids(self, id: int) -> "NDArray[np.int64]":
         """A bounded number of neighbours in either direction, the most telling first."""

@@ -11,6 +11,12 @@ MAX_WORDS = 8
 WORD = re.compile(r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:\+\+|#(?!\w))?|&)")
 _ASCII_WORD = re.compile(r"([A-Za-z0-9]+(?:\+\+|#(?!\w))?|&)")
 _QUALIFIER = re.compile(r"(?<=\S) \(([^()]*)\)$")
+# The part of a title that running text leaves out.
+_FORMALITY = re.compile(
+    r"^(?:FC|AFC|A\.C\.|A\.S\.) |,? (?:Inc|Corp|Corporation|(?:Motor )?Company|Co|Ltd|Limited"
+    r"|plc|PLC|Group|AG|S\.A|N\.V|Party"
+    r"|A?\.?F\.?C|C\.?F|R\.?F\.?C|(?:men's )?(?:national .*|cricket )team)\.?$"
+)
 
 
 def split(text: str) -> list[str]:
@@ -44,6 +50,11 @@ def split_qualifier(label: str) -> tuple[str, str]:
     """`Java (island)` as `Java` and `island`."""
     found = _QUALIFIER.search(label) if label.endswith(")") else None
     return (label[: found.start()], found[1]) if found else (label, "")
+
+
+def informal(name: str) -> str:
+    """`Manchester United F.C.` as `Manchester United`."""
+    return _FORMALITY.sub("", name)
 
 
 def initials(name: str) -> str:

@@ -15,7 +15,6 @@ from search.documents import Hit, Quote
 from search.encoders.model import Encoder, unit
 from search.entities import GRAPH_COLLECTION
 from search.entities.lookup import fitting
-from search.entities.senses import Senses
 from search.entities.topics import Topics
 from search.errors import SearchError
 from search.excerpts import excerpts
@@ -182,11 +181,7 @@ class Explorer:
 
     def _scatter(self, frame: Result, hits: Sequence[Hit], groups: int | None = None) -> Result:
         with self.stopwatch.stage("scatter"):
-            rivals = (
-                each for each in frame.query.named if len(each.senses) > 1 and len(each.terms) == len(frame.query.terms)
-            )
-            senses = next((Senses(self.graph, each) for each in rivals if self.graph), None)
-            return scatter(self.corpus, frame, hits, self._method, groups, senses)
+            return scatter(self.corpus, frame, hits, self._method, groups, self.graph)
 
     def _positions(self, hits: Sequence[Hit]) -> Ints:
         return self.corpus.locate([hit.key for hit in hits])

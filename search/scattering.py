@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from kg.graph import Graph
 from search.divisions import assign, divide
 from search.documents import Hit
 from search.enrichment import Enricher
 from search.entities.senses import Senses
 from search.grouping import Grouper
+from search.grouping.partition import MOST_GROUPS
 from search.index.corpus import Corpus
 from search.index.rows import Ints
 from search.labels import Label, Labeller
@@ -37,7 +39,7 @@ def scatter(
     hits: Sequence[Hit],
     method: Method,
     count: int | None = None,
-    senses: Senses | None = None,
+    graph: Graph | None = None,
 ) -> Result:
     """Fill a result's frame (its query, filters and extent) with hits, grouped unless they are few."""
     large = frame.extent is not None and len(hits) > MOST_KEYS
@@ -48,10 +50,12 @@ def scatter(
     if len(distinct) <= (1 if count else LISTED) and not large:
         return result
     profiles = Profiles(corpus, [sample[at] for at in distinct])
-    meant = senses.of_documents(profiles) if senses else None
-    groups = method.group(profiles, count, meant)
+    senses = Senses(graph, frame.query, profiles) if graph else None
+    groups = method.group(profiles, count, senses.meant if senses else None)
+    if senses and not count:
+        groups = senses.separated(groups, MOST_GROUPS)
     groups = _largest_first(groups, groups[rows])
-    meanings = senses.of_groups(meant, groups) if senses and meant is not None else [""] * (groups.max() + 1)
+    meanings = senses.names(groups) if senses else [""] * (groups.max() + 1)
     labels = Labeller(profiles, groups, frame.own_terms).labels()
     summaries = method.summarise(profiles, groups, frame.own_terms, SUMMARY_SENTENCES)
 

@@ -25,6 +25,12 @@ settings.load_profile("quick")
 # No test may touch the installation of whoever runs it. Prepared models are shared: they take half a minute to make.
 for name in [name for name in os.environ if name.startswith(("RESCATTER_", "SLACK_")) and name != "RESCATTER_CACHE"]:
     del os.environ[name]
+# Nor may it download anything but the model. WordNet comes from the shared data, or not at all.
+os.environ["RESCATTER_WORDNET_URL"] = os.environ["RESCATTER_DBPEDIA_URL"] = "http://127.0.0.1:9/"
+os.environ["NLTK_DATA"] = str(SHARED / "words" / "nltk_data")
+os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", "localhost", os.environ.get("no_proxy")]))
+
+pytest_plugins = ["tests.dbpedia"]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -115,7 +121,21 @@ def shelf(new_home):
     """The articles, indexed once. Tests that talk or write take `library`, a copy."""
     home = new_home()
     home.add(ARTICLES)
+    home.installation.method().enrich.wordnet.prepare()
     return home
+
+
+@pytest.fixture(scope="session")
+def linked_shelf(new_home, shelf, inputs):
+    home = new_home(shelf)
+    assert home.run("kg", "load", inputs).returncode == 0
+    return home
+
+
+@pytest.fixture
+def linked(new_home, linked_shelf):
+    """The articles, with the small DBpedia and vocabulary loaded after them."""
+    return new_home(linked_shelf)
 
 
 @pytest.fixture

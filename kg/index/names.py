@@ -17,7 +17,7 @@ from kg.index.entities import Entities
 from kg.index.nodes import SLICE, Nodes, each
 from kg.index.output import run_starts, write_numbers, write_runs, write_strings
 from kg.sources import Role
-from kg.words import MAX_WORDS, initials, key, plural, singulars, split_qualifier, word_list
+from kg.words import MAX_WORDS, informal, initials, key, plural, singulars, split_qualifier, word_list
 
 # Only entities this prominent are known by their surname alone.
 WELL_KNOWN = 40
@@ -27,12 +27,6 @@ TOPIC = 10
 # An acronym is introduced in the first words of an abstract, if at all.
 OPENING = 160
 
-# The part of a title that running text leaves out.
-_FORMALITY = re.compile(
-    r"^(?:FC|AFC|A\.C\.|A\.S\.) |,? (?:Inc|Corp|Corporation|(?:Motor )?Company|Co|Ltd|Limited"
-    r"|plc|PLC|Group|AG|S\.A|N\.V|Party"
-    r"|A?\.?F\.?C|C\.?F|R\.?F\.?C|(?:men's )?(?:national .*|cricket )team)\.?$"
-)
 _BRACKETED = re.compile(r"(?<![^()])([^()]+) \(([^()]*)\)")
 _CAPITALS = re.compile(r"(?<![\w.])(?:[A-Z]{2,6}|(?:[A-Z]\.){2,6})(?![\w-])")
 
@@ -129,7 +123,7 @@ def _short_names(label: str, nature: int, prominence: int) -> Iterator[tuple[Nam
         name = name.partition(", ")[0]
     if name != label:
         yield Naming.SHORTENED, name
-    if nature != Nature.WORK and (bare := _FORMALITY.sub("", name)) != name:
+    if nature != Nature.WORK and (bare := informal(name)) != name:
         yield Naming.SHORTENED, bare
     if nature == Nature.PERSON and prominence >= WELL_KNOWN:
         words = name.split()

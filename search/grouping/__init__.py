@@ -28,7 +28,7 @@ class Grouper:
         if len(profiles) <= (groups or 1):
             return np.arange(len(profiles))
         points = self.represent(profiles)
-        if senses is not None and len(np.unique(senses[senses >= 0])) > 1:
+        if senses is not None and senses.max() >= 0:
             points = unit(np.hstack([points, SENSE_WEIGHT * (senses[:, None] == np.arange(senses.max() + 1))]))
         graph = neighbour_graph(points)
         points = smooth(points, graph)

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from search.index.rows import Ints, ints, runs
@@ -35,6 +36,14 @@ class Mentions:
     def within(self, documents: NDArray[np.bool_]) -> tuple[Ints, Ints]:
         """The entities of some documents, and how many of the documents mention each."""
         return np.unique(self.entities[documents[self.positions]], return_counts=True)
+
+    def containing(self, text: str, documents: NDArray[np.bool_], fewest: int) -> list[int]:
+        """The entities that at least so many of the documents call by a name with this text in it, commonest first."""
+        rows = np.flatnonzero(documents[self.positions])
+        held = pc.match_substring(self._names.take(rows), text, ignore_case=True).to_numpy(zero_copy_only=False)
+        return [
+            entity for entity, count in Counter(self.entities[rows[held]].tolist()).most_common() if count >= fewest
+        ]
 
     def by_document(self, documents: NDArray[np.bool_]) -> list[tuple[int, int]]:
         """Each position and entity."""

@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. Run each alone: `python -m benchmarks.NAME --help`."""

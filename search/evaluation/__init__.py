@@ -1,0 +1,1 @@
+"""Measures of groups, rankings and summaries, and the experiments that use them."""
