@@ -9,7 +9,6 @@ import typer
 
 from benchmarks.homes import opened, records
 from bot.sessions.store import Address
-from search.documents import Hit
 from search.evaluation.diversity import spread
 from search.evaluation.ranking import ndcg, recall
 from search.explorer import Explorer
@@ -19,7 +18,7 @@ from search.profiles import Profiles
 # Chosen for a news collection before any was run.
 WORDS = """aviation bankruptcy broadband comedy crime doping education euro fraud hacker immigration injury microsoft
 novel olympics pension rugby smartphone television terrorism""".split()  # noqa: SIM905
-GROUPS = 4
+GROUPS = (4, 5, 6)  # one outlier in a group of its own moves the measure, so it is averaged over these
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
@@ -28,26 +27,24 @@ def both(home: Path) -> tuple[Explorer, Explorer]:
     return opened(home, enrich=False).engine().explorer(None), opened(home).engine().explorer(None)
 
 
-def diversity_of(explorer: Explorer, hits: list[Hit]) -> float:
-    profiles = Profiles(explorer.corpus, hits)
-    return spread(profiles.vectors, Grouper()(profiles, GROUPS)).diversity
+def diversity_of(explorer: Explorer, word: str, cap: int) -> float:
+    profiles = Profiles(explorer.corpus, explorer.retrieve(word, None, cap).hits)
+    return mean(spread(profiles.vectors, Grouper()(profiles, count)).diversity for count in GROUPS)
 
 
 @app.command()
-def diversity(home: Path, judged: int = 100, seed: int = 0) -> None:
-    """Yim's Diversity at equal hit and group counts, then a sample of the added hits to judge."""
+def diversity(home: Path, cap: int = 50, judged: int = 100, seed: int = 0) -> None:
+    """Yim's Diversity with both searches capped alike, then a sample of all the added hits to judge."""
     plain, enriched = both(home)
     rows, added = [], []
     for word in WORDS:
         before, after = (each.retrieve(word, None, 500).hits for each in (plain, enriched))
-        count = min(len(before), len(after))
-        even = [after[at * len(after) // count] for at in range(count)]
-        rows.append([diversity_of(plain, hits) for hits in (before[:count], after[:count], even)])
+        rows.append([diversity_of(each, word, min(cap, len(before), len(after))) for each in (plain, enriched)])
         known = {hit.key for hit in before}
         added += [(word, hit) for hit in after if hit.key not in known]
         print(f"{word:12} {len(before):4} -> {len(after):4} hits", *(f"{each:.2f}" for each in rows[-1]))
-    without, best, sampled = map(mean, zip(*rows, strict=True))
-    print(f"Without {without:.3f}; the best of the enriched hits {best:.3f}; an even sample of them {sampled:.3f}")
+    without, widened = map(mean, zip(*rows, strict=True))
+    print(f"Diversity {without:.3f} without and {widened:.3f} with enrichment: {widened / without - 1:+.1%}")
     print(f"{len(added)} hits were added. A sample:")
     for word, hit in sorted(random.Random(seed).sample(added, min(judged, len(added))), key=lambda pair: pair[0]):
         span = Profiles(enriched.corpus, [hit]).passages.table.select(["start", "end"]).to_pylist()[0]

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from search.text.words import terms, words
 
+VAGUE_TERMS = 4  # a longer query says what it means, and gains only the other names of what it mentions
+
 _QUOTED = re.compile(r'"([^"]*)"')
 
 

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from search.documents import Hit
 from search.encoders.model import Model, Vectors
+from search.enrichment.evidence import Evidence
 from search.index.collection import Mask
 from search.index.corpus import PLACING_PASSAGES, Corpus
-from search.index.rows import Ints, Ragged
+from search.index.rows import Ints
 from search.matching import any_of, containing, exactly
-from search.queries import Query
+from search.queries import VAGUE_TERMS, Query
 from search.text.words import terms
 
 Scores = NDArray[np.floating]
@@ -24,8 +25,8 @@ WORD_DEPTH, VECTOR_DEPTH = 3, 1  # candidate passages for each hit wanted
 # Nonsense comes to about 0.3 by closeness alone, and so may a text that holds a rare word in passing.
 WORDS_WORTH = 0.3
 RELEVANT = 0.45
-# A variant fits a query if the passages that it adds are this close on average, less WEIGHT_WORTH times its weight.
-FITTING, WEIGHT_WORTH = 0.3, 0.2
+# Of a capped vague search, this share of the places go by score. For the rest, it weighs this much against novelty.
+SURE_SHARE, SCORE_WORTH = 0.5, 0.5
 
 
 @dataclass(frozen=True)
@@ -44,29 +45,26 @@ def retrieve(
     passages = corpus.passages(numbers, ["terms", "vector", "sentences"])
     documents, owners = np.unique(corpus.owners[numbers], return_inverse=True)
     closeness = model.closeness(np.einsum("ij,j->i", passages.vectors, vector))
-    counts = _counts(passages.terms, query)
-    sure = _sure(corpus, query, counts, corpus.owners[numbers])
-    counts *= sure | _fitting(query, counts, sure, closeness)
+    evidence = Evidence(corpus, query, passages.terms, corpus.owners[numbers], closeness)
     rarity = corpus.vocabulary.rarity(np.array(query.terms, dtype=np.int64))
-    meanings = _meanings(query)
-    scores = _standard(_bm25(counts, passages.terms.lengths, rarity, meanings)) + _standard(closeness)
+    scores = _standard(_bm25(evidence.frequency, passages.terms.lengths, rarity)) + _standard(closeness)
 
-    held = np.minimum((counts > 0) @ meanings, 1)
-    coverage = held @ rarity / max(rarity.sum(), 1e-9)
+    coverage = evidence.held @ rarity / max(rarity.sum(), 1e-9)
     trusted = (coverage > 0) | ((passages.sentences.lengths > 0) & model.understands(query.text))
     relevant = trusted & (closeness + WORDS_WORTH * coverage >= RELEVANT)
     if query.phrases:
         relevant = np.ones_like(relevant) if set(query.terms) <= set(terms(" ".join(query.phrases))) else relevant
-    relevant |= _holds_every_word(sure @ meanings > 0, owners)
+    relevant |= _holds_every_word(evidence.said, owners) | evidence.paraphrasing
 
     hits = _hits(corpus, numbers[relevant], scores[relevant])
     matches = len(hits)
+    if matches > limit and query.variants and len(query.terms) <= VAGUE_TERMS:
+        best = np.searchsorted(numbers, corpus.placing([replace(hit, passages=hit.passages[:1]) for hit in hits])[0])
+        hits = _spread(hits, passages.vectors[best], scores[best], evidence.varied()[best], limit)
     if saturated and matches >= limit:
         matches = max(matches, _count_matches(corpus, query, allowed))
     shown = np.isin(corpus.keys[documents], [hit.key for hit in hits[:limit]])[owners] & relevant
-    useful = _adding(counts, counts[:, : len(rarity)] > 0, meanings)[shown, len(rarity) :].any(axis=0)
-    variants = tuple(variant for variant, used in zip(query.variants, np.atleast_1d(useful), strict=True) if used)
-    return Retrieved(replace(query, variants=variants), hits[:limit], matches)
+    return Retrieved(replace(query, variants=evidence.useful(shown)), hits[:limit], matches)
 
 
 def similar(corpus: Corpus, vectors: Vectors, model: Model, limit: int, allowed: Mask, floor: float) -> list[Hit]:
@@ -97,52 +95,7 @@ def _candidates(corpus: Corpus, query: Query, vector: Vectors, limit: int, allow
     return np.union1d(by_words, corpus.nearest(vector, VECTOR_DEPTH * max(limit, 100), allowed)), saturated
 
 
-def _counts(passage_terms: Ragged, query: Query) -> Ints:
-    """How often each passage holds each of the query's terms, and then each of its variants."""
-    sequences = [*((term,) for term in query.terms), *(terms(variant.text) for variant in query.variants)]
-    values, offsets = passage_terms.values, passage_terms.offsets
-    counts = np.zeros((len(offsets) - 1, len(sequences)), dtype=np.int64)
-    for column, sequence in enumerate(sequences):
-        at = np.flatnonzero(values[: max(0, len(values) - len(sequence) + 1)] == sequence[0])
-        for step, term in enumerate(sequence[1:], start=1):
-            at = at[values[at + step] == term]
-        owners = np.searchsorted(offsets, at, side="right") - 1
-        counts[:, column] = np.bincount(owners[at + len(sequence) <= offsets[owners + 1]], minlength=len(counts))
-    return counts
-
-
-def _sure(corpus: Corpus, query: Query, counts: Ints, positions: Ints) -> Mask:
-    """The occurrences that surely say part of the query: its own words, and names linked to its entities."""
-    sure = counts > 0
-    for column, variant in enumerate(query.variants, start=len(query.terms)):
-        sure[:, column] &= (
-            variant.entity is not None and corpus.mask(corpus.mentions.documents(variant.entity))[positions]
-        )
-    return sure
-
-
-def _fitting(query: Query, counts: Ints, sure: Mask, closeness: Scores) -> Mask:
-    """For each column of the counts, whether its other occurrences lead to passages about the query."""
-    adding = _adding(counts, sure, _meanings(query))
-    floors = FITTING - WEIGHT_WORTH * _meanings(query).max(axis=1, initial=0)
-    return np.asarray(closeness @ adding >= floors * adding.sum(axis=0))
-
-
-def _adding(counts: Ints, said: Mask, meanings: Scores) -> Mask:
-    """The occurrences that stand for a word which the `said` ones leave out."""
-    stands_for = meanings > 0
-    return np.asarray((counts > 0) & (~(said @ stands_for[: said.shape[1]]) @ stands_for.T))
-
-
-def _meanings(query: Query) -> Scores:
-    """For each column of the counts, how far one occurrence stands for each term of the query."""
-    variants = [[each.weight * (term in each.stands_for) for term in query.terms] for each in query.variants]
-    return np.vstack([np.eye(len(query.terms)), *variants])
-
-
-def _bm25(counts: Ints, lengths: Ints, rarity: Scores, meanings: Scores) -> Scores:
-    """A variant counts as a fraction of an occurrence of the words that it stands for."""
-    frequency = counts @ meanings
+def _bm25(frequency: Scores, lengths: Ints, rarity: Scores) -> Scores:
     damping = K1 * (1 - B + B * lengths / max(lengths.mean(), 1))
     return np.asarray((frequency * (K1 + 1) / (frequency + damping[:, None])) @ rarity)
 
@@ -170,6 +123,18 @@ def _hits(corpus: Corpus, numbers: Ints, scores: Scores) -> list[Hit]:
     for key, ordinal in zip(corpus.keys[positions[order]].tolist(), ordinals[order].tolist(), strict=True):
         matched.setdefault(key, []).append(ordinal)
     return [Hit(key, rank, tuple(own[:PLACING_PASSAGES])) for rank, (key, own) in enumerate(matched.items(), start=1)]
+
+
+def _spread(hits: list[Hit], vectors: Vectors, scores: Scores, varied: Mask, limit: int) -> list[Hit]:
+    """Fill the cap with the best hits, and then with those that use the query's variants and are least like them.
+
+    Scores alone would fill it with the query's commonest subject, and cut off the others that enrichment found.
+    """
+    sure = int(limit * SURE_SHARE)
+    unlike = -(vectors[sure:] @ vectors[:sure].T).max(axis=1)
+    merit = _standard(unlike) + SCORE_WORTH * _standard(scores[sure:]) + varied[sure:]
+    kept = [*range(sure), *np.sort(sure + np.argsort(-merit, kind="stable")[: limit - sure]).tolist()]
+    return [Hit(hits[at].key, rank, hits[at].passages) for rank, at in enumerate(kept, start=1)]
 
 
 def _count_matches(corpus: Corpus, query: Query, allowed: Mask | None) -> int:

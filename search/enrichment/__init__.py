@@ -16,11 +16,10 @@ from search.enrichment.nearest import nearest_words
 from search.enrichment.wordnet import WordNet
 from search.entities.senses import is_proper, named_by
 from search.index.corpus import Corpus
-from search.queries import Query, Variant
+from search.queries import VAGUE_TERMS, Query, Variant
 from search.text.words import forms, terms
 
 MOST_VARIANTS = 16
-VAGUE_TERMS = 4  # a longer query says what it means, and gains only the other names of what it mentions
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from search.index.corpus import Corpus
 from search.queries import Query, Variant
 
 LIGHTEST, HEAVIEST = 0.5, 0.7  # the weights of a word that is barely near enough, and of one as good as a synonym
-MOST_NEAREST = 5
-NEAR = 0.6  # below this closeness come a word's mere kin: golf for tennis
+MOST_NEAREST = 8
+NEAR = 0.6  # below this closeness, most words are mere kin: golf for tennis
 
 
 def nearest_words(query: Query, vector: Vectors, model: Model, corpus: Corpus) -> Iterator[Variant]:

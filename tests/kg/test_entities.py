@@ -51,7 +51,12 @@ def test_an_unknown_id_has_nothing(graph):
 
 def test_names_start_with_the_plain_label(graph, id_of):
     assert graph.names(id_of("Java (programming language)")) == ["Java"]
-    assert graph.names(id_of("Manchester United F.C.")) == ["Manchester United F.C.", "Manchester United", "Man u", "Man utd"]
+    assert graph.names(id_of("Manchester United F.C.")) == [
+        "Manchester United F.C.",
+        "Manchester United",
+        "Man u",
+        "Man utd",
+    ]
     assert graph.names(id_of(":outage")) == ["service outage", "downtime", "outtage"]
 
 

@@ -95,3 +95,16 @@ def test_a_silent_wordnet_host_costs_one_line_and_is_not_asked_again(tmp_path, m
             assert list(WordNet(tmp_path, url, said.append).synonyms("automobile")) == []
     assert len(said) == 2
     assert said[1].startswith("WordNet could not be fetched (timed out)")
+
+
+def test_a_synonym_in_passing_adds_no_document_where_the_word_itself_is_common(empty, shared):
+    shows = [f"The television series about {topic} drew many viewers." for topic in "abcdefghij"]
+    filler = " ".join(f"The council debated item {number} of its roads budget." for number in range(20))
+    empty.hold([*shows, "The new TV series drew many viewers.", f"{filler} One member had seen it on TV."])
+    assert empty.chat().ids("television") == set(map(str, range(11)))
+
+
+def test_a_capped_vague_search_leaves_room_for_each_subject(new_home, shelf):
+    plain, enriched = (new_home(shelf, max_hits=14, enrich=on).chat().ids("mercury") for on in (False, True))
+    assert len(plain) == len(enriched) == 14
+    assert sum(each.startswith("singer") for each in enriched) > sum(each.startswith("singer") for each in plain)
