@@ -8,7 +8,7 @@ from statistics import mean, median
 import typer
 
 from benchmarks.homes import opened, records
-from bot.sessions.store import Address
+from bot.sessions.records import Address
 from search.evaluation.diversity import spread
 from search.evaluation.ranking import ndcg, recall
 from search.explorer import Explorer

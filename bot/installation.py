@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,9 @@ from filelock import FileLock, Timeout
 from bot.settings import Settings
 
 if TYPE_CHECKING:
+    from bot.access import Audiences
     from bot.dialog.manager import DialogManager
+    from bot.sessions.database import Database
     from bot.sessions.store import SessionStore
     from search.encoders.cache import ModelCache
     from search.engine import Engine
@@ -67,11 +70,21 @@ class Installation:
         glove = Glove(settings.word_vectors, settings.cache) if settings.word_vectors else None
         return Method(Enricher(wordnet, glove) if settings.enrich else Enricher(enabled=False))
 
+    @cached_property
+    def database(self) -> "Database":
+        from bot.sessions.database import Database
+
+        return Database(self.settings.database_url or self.home / "sessions.db")
+
     def sessions(self) -> "SessionStore":
-        from bot.sessions.database import connect
         from bot.sessions.store import SessionStore
 
-        return SessionStore(connect(self.settings.database_url or self.home / "sessions.db"))
+        return SessionStore(self.database)
+
+    def audiences(self) -> "Audiences":
+        from bot.access import Audiences
+
+        return Audiences(self.database)
 
     def dialog(self) -> "DialogManager":
         from bot.dialog.manager import DialogManager

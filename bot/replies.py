@@ -81,6 +81,7 @@ class Documents(_Reply):
     documents: tuple[Ranked, ...]  # every page, in the order of their numbers, and then the folded copies
     cited: bool = False  # the cards are answers: their excerpts come first, and their numbers are citations
     terms: tuple[int, ...] = ()  # to highlight
+    more: bool = False  # another page follows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +90,8 @@ class Reading(_Reply):
     document: Ranked
     page: Quote
     terms: tuple[int, ...] = ()
+    more: bool = False
+    at: int | None = None  # where the cited or matching sentence starts
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,12 @@ from bot.replies import Text
 from search.documents import Hit
 from search.entities.topics import Topic
 
+ID_BYTES = 12
+
 
 def new_id() -> str:
-    """Unguessable, because buttons will carry it; and known before the step is stored, so that its trail can."""
-    return secrets.token_hex(12)
+    """Unguessable, because buttons carry it; and known before the step is stored, so that its trail can."""
+    return secrets.token_hex(ID_BYTES)
 
 
 @dataclass(frozen=True)

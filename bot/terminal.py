@@ -14,7 +14,7 @@ from bot.rendering.lines import Style, lines, plain_text
 from bot.rendering.sheets import file_name, sheet_text
 from bot.rendering.sources import one_line
 from bot.replies import Sheet
-from bot.sessions.store import Address
+from bot.sessions.records import Address
 
 WIDEST = 110  # longer lines are hard to read
 STYLES: dict[Style, str] = {"plain": "", "strong": "bold", "faint": "dim", "match": "bold yellow", "problem": "red"}

@@ -21,6 +21,8 @@ class Document:
     text: str
     date: datetime.date | None = None
     metadata: Mapping[str, object] = field(default_factory=dict)
+    author: str = ""
+    link: str = ""
 
     @cached_property
     def content(self) -> str:
@@ -39,7 +41,9 @@ class Document:
     @property
     def revision(self) -> int:
         """Changes when anything stored about the document does."""
-        return digest(str(self.digest), str(self.date), json.dumps(self.metadata, sort_keys=True))
+        return digest(
+            str(self.digest), str(self.date), self.author, self.link, json.dumps(self.metadata, sort_keys=True)
+        )
 
     @property
     def blank(self) -> bool:

@@ -38,6 +38,10 @@ class Engine:
             corpus, self._current_graph(), lambda: self._encoder(corpus.encoder), self._most_hits, self._method
         )
 
+    def warm(self, allowed: Container[str] | None) -> None:
+        """Open all that a search needs, so that the first asker does not wait for it."""
+        self.explorer(allowed).search("time")
+
     def _encoder(self, recorded: EncoderId | None) -> Encoder:
         assert recorded, "only an index with documents has queries to encode"
         with self._lock:

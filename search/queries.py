@@ -7,8 +7,6 @@ from functools import cached_property
 
 from search.text.words import terms, words
 
-VAGUE_TERMS = 4  # a longer query says what it means, and gains only the other names of what it mentions
-
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
@@ -36,6 +34,7 @@ class Query:
     text: str
     variants: tuple[Variant, ...] = ()
     named: tuple[Named, ...] = ()
+    vague: bool = False  # enrichment found it short enough to have several subjects
 
     @cached_property
     def terms(self) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ from search.index.collection import Mask
 from search.index.corpus import PLACING_PASSAGES, Corpus
 from search.index.rows import Ints
 from search.matching import any_of, containing, exactly
-from search.queries import VAGUE_TERMS, Query
+from search.queries import Query
 from search.text.words import terms
 
 Scores = NDArray[np.floating]
@@ -58,7 +58,7 @@ def retrieve(
 
     hits = _hits(corpus, numbers[relevant], scores[relevant])
     matches = len(hits)
-    if matches > limit and query.variants and len(query.terms) <= VAGUE_TERMS:
+    if matches > limit and query.vague:
         best = np.searchsorted(numbers, corpus.placing([replace(hit, passages=hit.passages[:1]) for hit in hits])[0])
         hits = _spread(hits, passages.vectors[best], scores[best], evidence.varied()[best], limit)
     if saturated and matches >= limit:

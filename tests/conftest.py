@@ -8,11 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
+import sqlalchemy
 from hypothesis import settings
 
 from bot.installation import Installation
 from bot.rendering.json_lines import json_line
-from bot.sessions.store import Address
+from bot.sessions.records import Address
 from bot.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -89,6 +90,9 @@ class Home:
 
     def explorer(self, allowed=None):
         return self.installation.engine().explorer(allowed)
+
+    def rows(self, sql):
+        return [tuple(row) for row in self.installation.database.rows(sqlalchemy.text(sql))]
 
     def command(self, *arguments):
         return [shutil.which("rescatter", path=Path(sys.executable).parent), *map(str, arguments)]

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from bot.cli import conversing, documents, graph
+from bot.cli import conversing, documents, graph, serving, sharing
 from bot.cli.console import say
 from bot.errors import USER_ERRORS
 
@@ -17,7 +17,10 @@ app.command()(conversing.demo)
 app.command()(documents.add)
 app.command()(documents.remove)
 app.command()(documents.status)
+app.command()(sharing.share)
+app.command()(sharing.unshare)
 app.command()(conversing.chat)
+app.command()(serving.slack)
 app.command()(conversing.cluster)
 app.add_typer(graph.app, name="kg")
 

@@ -33,7 +33,10 @@ def add_to(home: "Installation", paths: list[Path], collection: str) -> str:
     if not re.fullmatch(r"\w(?:[\w .-]{0,62}\w)?", collection):
         raise BotError("Name a collection with up to 64 letters, digits, spaces, dots and dashes.")
     with home.indexer() as indexer, progress_bar() as advance:
-        report = indexer.add(paths, _as_stored(collection, indexer.catalog.state().collections), advance)
+        known = indexer.catalog.state().collections
+        if (name := as_stored(collection, known)) not in known:
+            home.audiences().unshare(name)  # a new collection does not inherit the audience of a removed namesake
+        report = indexer.add(paths, name, advance)
     tell_faults(report)
     if wordnet := home.method().enrich.wordnet:
         wordnet.prepare()  # now, so that the first search need not wait for it
@@ -51,7 +54,7 @@ def remove(
         raise BotError("Say what to remove: a path that was added, or --collection NAME.")
     with installation().indexer() as indexer:
         known = indexer.catalog.state().collections
-        names = [_as_stored(collection, known)] if collection else list(known)
+        names = [as_stored(collection, known)] if collection else list(known)
         removed = sum(indexer.remove(paths or [], name) for name in names)
     if not removed:
         raise BotError("No document came from there. See what is indexed with: rescatter status")
@@ -68,6 +71,7 @@ def status() -> None:
     for name, collection in sorted(state.collections.items()):
         rows.append(f"Collection {name}: {collection.documents:,} documents in {collection.passages:,} passages")
         rows.extend(f"  from {root}" for root in collection.roots)
+    rows.extend(f"Who sees {line}" for line in home.audiences().describe(state.collections))
     if state.encoder:
         rows.append(f"Encoder: {state.encoder.model} ({state.encoder.runtime})")
     else:
@@ -112,6 +116,6 @@ def _summary(report: "Report", collection: str) -> str:
     return f'Added {report.added:,} document{"" if report.added == 1 else "s"} to "{collection}"{rest}.'
 
 
-def _as_stored(name: str, known: Iterable[str]) -> str:
+def as_stored(name: str, known: Iterable[str]) -> str:
     """The chat reads names in any letter case, so two may not differ by case alone."""
     return next((each for each in known if each.lower() == name.lower()), name)

@@ -9,7 +9,7 @@ from bot.dialog.reading import beside, cite, go, under
 from bot.dialog.scene import Mistake, Scene
 from bot.moves import Move, Verb
 from bot.replies import EntityCard, Item, Notice, Text, counted
-from bot.sessions.store import Outcome
+from bot.sessions.records import Outcome
 from kg.cards import card
 from kg.graph import Entity, Graph
 from search.entities import GRAPH_COLLECTION

@@ -7,7 +7,7 @@ from bot.dialog.presentation import present, result_view, topics_beside
 from bot.dialog.scene import Mistake, Scene
 from bot.moves import Move, Verb
 from bot.replies import Notice, Text, Title, counted
-from bot.sessions.store import Outcome
+from bot.sessions.records import Outcome
 from bot.steps import Crumb, Step, new_id
 from search.matching import respelled
 from search.results import MOST_KEYS, Result

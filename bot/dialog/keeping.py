@@ -7,7 +7,7 @@ from bot.dialog.reading import go
 from bot.dialog.scene import Mistake, Scene
 from bot.moves import Move, Verb
 from bot.replies import Citation, FileFormat, GroupCard, Label, Notice, Ranked, Sheet, Text, Title, counted
-from bot.sessions.store import Outcome
+from bot.sessions.records import Outcome
 from bot.steps import Entry, View
 from search.documents import Hit
 from search.results import MOST_KEYS
@@ -24,19 +24,19 @@ def save(scene: Scene, move: Move) -> Outcome:
         raise Mistake(
             f"That is {len(keys):,} documents, and {MOST_KEYS:,} is the most to save at once. Gather it first."
         )
-    total = len({*keys, *(hit.key for hit in _saved(scene))})
+    total = len({*keys, *(hit.key for hit in saved_hits(scene))})
     return Outcome(_kept("Saved ", keys, total), save=tuple(keys))
 
 
 def unsave(scene: Scene, move: Move) -> Outcome:
-    have = {hit.key for hit in _saved(scene)}
+    have = {hit.key for hit in saved_hits(scene)}
     if not (keys := [entry.hits[0].key for entry in scene.entries(move) if entry.hits[0].key in have]):
         raise Mistake("That is not on your reading list. Type saved to see what is.")
     return Outcome(_kept("Took off ", keys, len(have) - len(keys)), unsave=tuple(keys))
 
 
 def saved(scene: Scene, move: Move) -> Outcome:
-    if not (hits := _saved(scene)):
+    if not (hits := saved_hits(scene)):
         raise Mistake(_NOTHING_SAVED)
     entries = tuple(Entry((hit,)) for hit in hits)
     return go(scene, move, View("list", "documents", entries, ("Your reading list",), len(hits)), scene.anchor)
@@ -51,7 +51,7 @@ def brief(scene: Scene, move: Move) -> Outcome:
 
 def export(scene: Scene, move: Move) -> Outcome:
     """The reading list or, while that is empty, the current documents; in Markdown, under the brief."""
-    kept = _saved(scene)
+    kept = saved_hits(scene)
     if not kept and scene.result is None:
         raise Mistake(f"There is nothing to export yet. {_NOTHING_SAVED}")
     hits = kept or scene.explorer.hits(scene.current())
@@ -78,7 +78,7 @@ def _mentions(scene: Scene, hits: list[Hit]) -> dict[int, tuple[str, ...]]:
     return iris
 
 
-def _saved(scene: Scene) -> list[Hit]:
+def saved_hits(scene: Scene) -> list[Hit]:
     keys = scene.store.saved(scene.user)
     return scene.explorer.corpus.present([Hit(key, rank) for rank, key in enumerate(keys, start=1)])
 

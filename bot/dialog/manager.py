@@ -2,67 +2,39 @@
 
 import logging
 import time
-from collections.abc import Callable, Container
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 
-from bot.dialog import explaining, exploring, keeping, reading, retracing, talking
+from bot.dialog.handlers import HANDLERS, WITHOUT_DOCUMENTS
 from bot.dialog.presentation import present
 from bot.dialog.scene import Mistake, Scene
 from bot.errors import USER_ERRORS
-from bot.moves import Move, Verb
-from bot.moves.grammar import parse
+from bot.moves import FEEDBACK, TALK, Move, Verb
+from bot.moves.grammar import Context, parse
 from bot.rendering.sources import Sources, inert
 from bot.replies import Failure, Notice, Reply
-from bot.sessions.store import Address, Outcome, SessionStore, Turn
+from bot.sessions.records import Address, Outcome, Position, Recorded, Turn
+from bot.sessions.store import SessionStore
 from search.engine import Engine
 
 LONGEST_MESSAGE = 2_000  # characters; the encoder reads less than this
+NOTHING_SHARED = "No documents are shared with you. Whoever runs me can share some with: rescatter share"
 
-HANDLERS: dict[Verb, Callable[[Scene, Move], Outcome]] = {
-    Verb.SEARCH: exploring.search,
-    Verb.OVERVIEW: exploring.overview,
-    Verb.GATHER: exploring.gather,
-    Verb.DROP: exploring.drop,
-    Verb.NARROW: exploring.narrow,
-    Verb.WIDEN: exploring.widen,
-    Verb.LIKE: exploring.like,
-    Verb.REGROUP: exploring.regroup,
-    Verb.MORE_GROUPS: exploring.regroup,
-    Verb.FEWER_GROUPS: exploring.regroup,
-    Verb.SHOW: reading.show,
-    Verb.MORE: reading.more,
-    Verb.OPEN: reading.open_document,
-    Verb.PAGE: reading.page,
-    Verb.EXPAND: reading.expand,
-    Verb.ASK: reading.ask,
-    Verb.WHY: explaining.why,
-    Verb.ABOUT: explaining.about,
-    Verb.RELATED: explaining.related,
-    Verb.FOLLOW: explaining.follow,
-    Verb.BACK: retracing.back,
-    Verb.START_OVER: retracing.start_over,
-    Verb.TRAIL: retracing.trail,
-    Verb.HISTORY: retracing.history,
-    Verb.RESUME: retracing.resume,
-    Verb.SAVE: keeping.save,
-    Verb.SAVE_GROUP: keeping.save,
-    Verb.UNSAVE: keeping.unsave,
-    Verb.SAVED: keeping.saved,
-    Verb.BRIEF: keeping.brief,
-    Verb.EXPORT: keeping.export,
-    Verb.HELP: talking.show_help,
-    Verb.HELPFUL: talking.feedback,
-    Verb.NOT_HELPFUL: talking.feedback,
-    Verb.FORGET_ME: talking.forget_me,
-    Verb.ERASE: talking.erase,
-    Verb.YES: talking.unasked,
-    Verb.NO: talking.decline,
-    Verb.GREET: talking.greet,
-    Verb.THANK: talking.thank,
-    Verb.HINT: talking.unasked,
-}
+Allowed = Container[str] | None  # the collections that an asker may see; None allows all
 
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Click:
+    """Says that a message is about an earlier reply, or is a move that has no words."""
+
+    turn: str | None = None  # the reply's token
+    thread: str = ""  # where it was clicked. Someone else's reply counts only in the thread that it was given in
+    move: Move | None = None
+
+
+TYPED = Click()
 
 
 @dataclass(frozen=True)
@@ -71,6 +43,7 @@ class Answer:
 
     reply: Reply
     sources: Sources
+    turn: Recorded | None = None  # unless nothing was stored
 
 
 class DialogManager:
@@ -78,42 +51,70 @@ class DialogManager:
         self.engine, self.store = engine, store
 
     def answer(
-        self, address: Address, message: str, allowed: Container[str] | None, delivery: str | None = None
+        self, address: Address, message: str, allowed: Allowed, delivery: str | None = None, click: Click = TYPED
     ) -> Answer:
-        """Answer from the allowed collections (None allows all). A delivery seen before gets the same reply again."""
+        """A delivery seen before gets the same reply again."""
         started = time.perf_counter()
-        scene = self._scene(address, allowed)
-        reply = self.store.reply_to(delivery) if delivery else None
-        if reply is None:
-            text = inert(message[: LONGEST_MESSAGE + 1])
-            verb, outcome = _act(scene, text)
-            turn = Turn(
-                text, verb, 1000 * (time.perf_counter() - started), scene.explorer.stopwatch.milliseconds, delivery
-            )
-            reply = outcome.reply if verb is Verb.ERASE else self.store.record(address, turn, outcome)
-        return Answer(reply, Sources(scene.explorer.corpus, reply))
+        explorer = self.engine.explorer(allowed)
+        if delivery and (earlier := self.store.delivered(delivery)):
+            return Answer(earlier.reply, Sources(explorer.corpus, earlier.reply), earlier)
+        text = inert(message[: LONGEST_MESSAGE + 1])
+        position = self._clicked(address, text, click) if click.turn else self.store.position(address)
+        if position is None:
+            reply = Notice(lead=("That reply is no longer stored, or is not yours. Search again.",))
+            return Answer(reply, Sources(explorer.corpus, reply))
+        scene = Scene(address.user, explorer, self.store, position.step, position.result, position.offer)
+        verb, outcome = _act(scene, text, click.move, shut_out=allowed is not None and not explorer.corpus)
+        if verb is Verb.ERASE:
+            return Answer(outcome.reply, Sources(explorer.corpus, outcome.reply))
+        elapsed, stages = 1000 * (time.perf_counter() - started), explorer.stopwatch.milliseconds
+        step = scene.step.id if scene.step else None
+        turn = Turn(text, verb, elapsed, stages, explorer.corpus.names, step, delivery, click.turn)
+        recorded = self.store.record(address, turn, outcome)
+        return Answer(recorded.reply, Sources(explorer.corpus, recorded.reply), recorded)
 
-    def current(self, address: Address, allowed: Container[str] | None) -> Answer | None:
+    def is_move(self, address: Address, message: str, allowed: Allowed) -> bool:
+        """Whether words that were not addressed to the bot would move this session. Searches and talk would not."""
+        scene = self.scene(address, allowed)
+        verb = parse(inert(message[:LONGEST_MESSAGE]), scene.context()).verb
+        return bool(scene.offer) if verb in (Verb.YES, Verb.NO) else verb not in TALK | {Verb.SEARCH, Verb.ASK}
+
+    def current(self, address: Address, allowed: Allowed) -> Answer | None:
         """Show a session as it was left, recording nothing."""
-        scene = self._scene(address, allowed)
+        scene = self.scene(address, allowed)
         if scene.step is None:
             return None
         reply = present(scene.explorer, scene.step, scene.result)
         return Answer(reply, Sources(scene.explorer.corpus, reply))
 
-    def _scene(self, address: Address, allowed: Container[str] | None) -> Scene:
-        position = self.store.position(address)
-        return Scene(
-            address.user, self.engine.explorer(allowed), self.store, position.step, position.result, position.offer
-        )
+    def scene(self, address: Address, allowed: Allowed) -> Scene:
+        at = self.store.position(address)
+        return Scene(address.user, self.engine.explorer(allowed), self.store, at.step, at.result, at.offer)
+
+    def _clicked(self, address: Address, message: str, click: Click) -> Position | None:
+        """Where the clicked reply left its asker. A colleague gets a copy, unless they only rate it."""
+        assert click.turn
+        if (turn := self.store.turn(click.turn)) is None:
+            return None
+        if turn.address.user == address.user:
+            step, offer = turn.step, turn.offer
+        elif not click.thread or (turn.address.surface, turn.address.thread) != (address.surface, click.thread):
+            return None
+        else:
+            rating = parse(message, Context()).verb in FEEDBACK
+            step = self.store.branch(address, turn.step) if turn.step and not rating else None
+            offer = turn.offer if turn.offer != Move(Verb.ERASE) else None
+        return replace(self.store.visit(address.user, step) if step else Position(), offer=offer)
 
 
-def _act(scene: Scene, message: str) -> tuple[Verb, Outcome]:
+def _act(scene: Scene, message: str, move: Move | None, shut_out: bool) -> tuple[Verb, Outcome]:
     if len(message) > LONGEST_MESSAGE:
         return Verb.HINT, Outcome(Failure(lead=(f"That message is over {LONGEST_MESSAGE:,} characters. Shorten it.",)))
-    move = parse(message, scene.context())
+    move = move or parse(message, scene.context())
     if move.verb is Verb.YES and scene.offer:
         move = scene.offer
+    if shut_out and move.verb not in WITHOUT_DOCUMENTS:
+        return Verb.HINT, Outcome(Notice(lead=(NOTHING_SHARED,)))
     try:
         return move.verb, HANDLERS[move.verb](scene, move)
     except Mistake as mistake:

@@ -158,6 +158,7 @@ def _documents(
         cards=cards,
         documents=documents,
         terms=terms,
+        more=last < len(view.entries),
     )
 
 
@@ -182,6 +183,8 @@ def _reading(explorer: Explorer, view: View, terms: tuple[int, ...]) -> Reply:
         document=Ranked(hit.key, hit.rank),
         page=leaves[leaf],
         terms=terms,
+        more=leaf + 1 < len(leaves),
+        at=at,
     )
 
 

@@ -8,7 +8,7 @@ from bot.dialog.presentation import PAGE_ENTRIES, entries_of, present, ranked
 from bot.dialog.scene import Mistake, Scene, pick
 from bot.moves import Move, Verb
 from bot.replies import DocumentCard, Documents, Notice, Title
-from bot.sessions.store import Outcome
+from bot.sessions.records import Outcome
 from bot.steps import Entry, View
 from search.documents import Hit, Quote
 from search.excerpts import pages
@@ -39,7 +39,19 @@ def more(scene: Scene, move: Move) -> Outcome:
 
 
 def open_document(scene: Scene, move: Move) -> Outcome:
-    view = replace(scene.view, page="document", reading=scene.entry(move), leaf=0)
+    return _open(scene, move, scene.entry(move), 0)
+
+
+def read(scene: Scene, move: Move) -> Outcome:
+    key, at = move.numbers
+    if not (leaves := pages(scene.explorer.corpus, key)):
+        raise Mistake("That document has been removed.")
+    hit = next((entry.hits[0] for entry in scene.view.entries if entry.hits[0].key == key), Hit(key, 1))
+    return _open(scene, move, Entry((hit,), at or None), sum(leaf.start <= at for leaf in leaves[1:]))
+
+
+def _open(scene: Scene, move: Move, entry: Entry, leaf: int) -> Outcome:
+    view = replace(scene.view, page="document", reading=entry, leaf=leaf)
     return go(scene, move, view, beside(scene) if scene.view.page == "document" else under(scene))
 
 

@@ -7,7 +7,7 @@ from bot.dialog.reading import beside, go, under
 from bot.dialog.scene import Mistake, Scene, pick
 from bot.moves import Move
 from bot.replies import Item, Notice
-from bot.sessions.store import Outcome
+from bot.sessions.records import Outcome
 from bot.steps import Crumb
 
 HISTORY_LENGTH = 20
@@ -37,25 +37,34 @@ def trail(scene: Scene, move: Move) -> Outcome:
 
 
 def history(scene: Scene, move: Move) -> Outcome:
-    view = replace(scene.view, page="history", numbered="searches", searches=_searches(scene))
+    view = replace(scene.view, page="history", numbered="searches", searches=_some(searches(scene)))
     return go(scene, move, view, beside(scene) if scene.view.page == "history" else under(scene))
 
 
 def resume(scene: Scene, move: Move) -> Outcome:
-    searches = scene.view.searches or _searches(scene)
-    return _revisit(scene, searches[pick(move, len(searches), "search", " Type history to list them.")[0]].step)
+    listed = scene.view.searches or _some(searches(scene))
+    return _revisit(scene, listed[pick(move, len(listed), "search", " Type history to list them.")[0]].step)
 
 
-def _searches(scene: Scene) -> tuple[Crumb, ...]:
+def revisit(scene: Scene, move: Move) -> Outcome:
+    return _revisit(scene, move.text)
+
+
+def searches(scene: Scene) -> tuple[Crumb, ...]:
     """Each search is picked up at its furthest step, and named by its whole trail."""
-    if not (steps := scene.store.searches(scene.user, HISTORY_LENGTH)):
-        raise Mistake("You have no earlier searches. Type some words to make one.")
+    steps = scene.store.searches(scene.user, HISTORY_LENGTH)
     trails = [tuple(part for crumb in step.trail for part in (" › ", *crumb.caption))[1:] for step in steps]
     return tuple(replace(step.trail[-1], caption=caption) for step, caption in zip(steps, trails, strict=True))
 
 
+def _some(found: tuple[Crumb, ...]) -> tuple[Crumb, ...]:
+    if not found:
+        raise Mistake("You have no earlier searches. Type some words to make one.")
+    return found
+
+
 def _revisit(scene: Scene, step: str) -> Outcome:
-    position = scene.store.visit(step)
+    position = scene.store.visit(scene.user, step)
     if position.step is None:
         raise Mistake("That step is no longer stored. Search again.")
     return Outcome(present(scene.explorer, position.step, position.result), revisit=step)

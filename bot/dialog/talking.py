@@ -3,7 +3,7 @@
 from bot.dialog.scene import Mistake, Scene
 from bot.moves import Move, Verb
 from bot.replies import Item, Notice
-from bot.sessions.store import Outcome
+from bot.sessions.records import Outcome
 
 EXAMPLES = {
     "mobile music": "search; I answer with numbered groups",

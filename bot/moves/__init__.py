@@ -32,6 +32,8 @@ class Verb(StrEnum):
     TRAIL = auto()
     HISTORY = auto()
     RESUME = auto()
+    REVISIT = auto()  # a click on one of the user's own steps, whose id is the text
+    READ = auto()  # a click on a document: its key, and the offset to open it at
     SAVE = auto()
     SAVE_GROUP = auto()
     UNSAVE = auto()
@@ -48,6 +50,10 @@ class Verb(StrEnum):
     GREET = auto()
     THANK = auto()
     HINT = auto()  # a mistake that the grammar itself can explain
+
+
+TALK = frozenset({Verb.GREET, Verb.THANK})
+FEEDBACK = frozenset({Verb.HELPFUL, Verb.NOT_HELPFUL})
 
 
 @dataclass(frozen=True)

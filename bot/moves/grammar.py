@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.moves import Move, Verb
+from bot.moves import TALK, Move, Verb
 from bot.moves.periods import date_filter
 from bot.moves.selections import named, numbers
 from search.queries import Filter
 
 # A bare number this far beyond a list, or by a tenth of its length, is a slip. Further out it is a search: 747, 1984.
 NEAR_MISS = 10
+_LONGEST_LIST = 2_000
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,12 @@ def parse(message: str, context: Context) -> Move:
     if context.mid_trail and ((text.endswith("?") and " " in plain) or _QUESTION.fullmatch(plain)):
         return Move(Verb.ASK, text=text)
     return Move(Verb.SEARCH, text=text)
+
+
+def may_be_move(message: str, collections: Sequence[str]) -> bool:
+    """Whether any screen could make it one. What fails this is a search, a question or talk wherever it is said."""
+    anything = Context(Verb.GATHER, _LONGEST_LIST, 1, 1, lambda: [message], collections, mid_trail=True)
+    return parse(message, anything).verb not in TALK | {Verb.SEARCH, Verb.ASK}
 
 
 def _fixed(plain: str) -> Move | None:

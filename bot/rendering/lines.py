@@ -40,17 +40,24 @@ class Line:
     indent: int = 0
 
 
-def plain_text(reply: Reply, sources: Sources) -> str:
-    rows = (line.marker.ljust(line.indent) + "".join(text for text, _ in line.spans) for line in lines(reply, sources))
-    return "\n".join(rows)
+def plain_text(reply: Reply, sources: Sources, small_print: bool = True) -> str:
+    chosen = lines(reply, sources) if small_print else body(reply, sources)
+    return "\n".join(line.marker.ljust(line.indent) + "".join(text for text, _ in line.spans) for line in chosen)
 
 
 def lines(reply: Reply, sources: Sources) -> Iterator[Line]:
+    yield from body(reply, sources)
+    yield from (Line([(note, "faint")]) for note in footnotes(reply, sources))
+    if reply.hint:
+        yield Line([(inert(reply.hint), "faint")])
+
+
+def body(reply: Reply, sources: Sources) -> Iterator[Line]:
     if reply.lead:
         style: Style = "problem" if isinstance(reply, Failure) else "plain" if isinstance(reply, Notice) else "strong"
         yield Line([(sources.say(reply.lead), style)])
     if isinstance(reply, Groups | Documents) and reply.trail:
-        yield Line([(_trail(reply.trail, sources), "faint")])
+        yield Line([(trail_text(reply.trail, sources), "faint")])
     if isinstance(reply, Groups):
         yield from _groups(reply, sources)
     elif isinstance(reply, Documents):
@@ -74,9 +81,6 @@ def lines(reply: Reply, sources: Sources) -> Iterator[Line]:
             yield Line(spans, f"{number:2}", 4)
     elif isinstance(reply, Sheet) and reply.format is None:
         yield from (Line([(row, "plain")]) for row in sheet_text(reply, sources).splitlines())
-    yield from (Line([(note, "faint")]) for note in footnotes(reply, sources))
-    if reply.hint:
-        yield Line([(inert(reply.hint), "faint")])
 
 
 def footnotes(reply: Reply, sources: Sources) -> list[str]:
@@ -104,7 +108,7 @@ def _entity(card: EntityCard) -> Iterator[Line]:
         yield Line([(f"{one_line(relation)}: ", "faint"), (one_line(", ".join(values)), "plain")], " ·", 4)
 
 
-def _trail(trail: Sequence[Text], sources: Sources) -> str:
+def trail_text(trail: Sequence[Text], sources: Sources) -> str:
     return " › ".join(map(sources.say, trail))
 
 
@@ -114,10 +118,10 @@ def _groups(reply: Groups, sources: Sources) -> Iterator[Line]:
             [(sources.label(card.label), "strong"), (f" ({group_size(card, sources)})", "faint")], f"{card.number:2}", 4
         )
         for citation in card.summary:
-            yield Line([(sources.quote(citation.quote, SENTENCE_CHARACTERS), "plain"), _cite(citation, sources)], "", 4)
+            yield Line([(sources.quote(citation.quote, SENTENCE_CHARACTERS), "plain"), cite(citation, sources)], "", 4)
 
 
-def _cite(citation: Citation, sources: Sources) -> Span:
+def cite(citation: Citation, sources: Sources) -> Span:
     """The title follows, unless the sentence is the title or all there is."""
     title = sources.title(citation.quote.key)
     if sources.quote(citation.quote).startswith(title.removesuffix(" …")):
@@ -127,7 +131,7 @@ def _cite(citation: Citation, sources: Sources) -> Span:
 
 def _document(card: DocumentCard, reply: Documents, sources: Sources) -> Iterator[Line]:
     title = sources.title(card.key)
-    facts = f"  {_facts(card.key, sources)}" if card.key in sources.headings else ""
+    facts = f"  {sources.facts(card.key)}" if card.key in sources.headings else ""
     longest = 2 * SENTENCE_CHARACTERS if reply.cited else EXCERPT_CHARACTERS
     excerpt = sources.quote(card.excerpt, longest) if card.excerpt else ""
     if reply.cited:
@@ -143,15 +147,12 @@ def _document(card: DocumentCard, reply: Documents, sources: Sources) -> Iterato
 
 def _reading(reply: Reading, sources: Sources) -> Iterator[Line]:
     if reply.document.key in sources.headings:
-        yield Line([(_facts(reply.document.key, sources), "faint")])
+        yield Line(
+            [(" · ".join(filter(None, [sources.facts(reply.document.key), sources.link(reply.document.key)])), "faint")]
+        )
     text = sources.verbatim(reply.page)
     for row in ("", *inert(sources.quote(reply.page) if text is None else text).strip("\n").split("\n"), ""):
         yield Line(_highlighted(row, reply.terms))
-
-
-def _facts(key: int, sources: Sources) -> str:
-    date = sources.headings[key].date
-    return sources.origin(key) + (f" · {date}" if date else "")
 
 
 def _highlighted(text: str, terms: Sequence[int]) -> list[Span]:

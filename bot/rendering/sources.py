@@ -18,6 +18,7 @@ UNTITLED_CHARACTERS = 70
 
 # Control characters could drive a terminal, and direction overrides could disguise what follows them.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WEB = re.compile(r"https?://[^\s<>\"|\x00-\x1f]{1,500}", re.IGNORECASE)
 
 
 def inert(text: str) -> str:
@@ -68,6 +69,16 @@ class Sources:
         heading = self.headings[key]
         parts = [heading.collection if self.several_collections else "", PurePath(heading.source).name]
         return one_line(" · ".join(filter(None, [*parts, heading.id if heading.id != heading.source else ""])), 160)
+
+    def link(self, key: int) -> str | None:
+        """Where a browser finds the document. Any other kind of address could run something."""
+        heading = self.headings.get(key)
+        return next((each for each in (heading.link, heading.id) if _WEB.fullmatch(each)), None) if heading else None
+
+    def facts(self, key: int) -> str:
+        heading = self.headings.get(key)
+        parts = (self.origin(key), one_line(heading.author, 60), str(heading.date or "")) if heading else ()
+        return " · ".join(filter(None, parts))
 
     def label(self, label: Label) -> str:
         phrases = [one_line(text) for quote in label.phrases if (text := self.verbatim(quote))]

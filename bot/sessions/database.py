@@ -1,22 +1,55 @@
 """Open the session database and bring it to the current revision."""
 
+import datetime
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event, inspect, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import BotError
 from migrations import HEAD
 
 BUSY_SECONDS = 30
+CONNECTIONS = 40
 
 
-def connect(location: Path | str) -> Engine:
+class Database:
+    def __init__(self, location: Path | str) -> None:
+        self.engine = _connect(location)
+        # SQLite makes a waiting writer poll, with pauses of up to 100 ms. Threads of one process queue here instead.
+        self._turn = threading.Lock() if self.engine.dialect.name == "sqlite" else nullcontext()
+        self._writer = _writer(self.engine)
+
+    def rows(self, query: Executable) -> list[Row[*tuple[Any, ...]]]:
+        with self.engine.connect() as connection:
+            return list(connection.execute(query))
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction."""
+        with self._turn, self._writer.begin() as connection:
+            yield connection
+
+    def scrub(self) -> None:
+        """Leave no copy of deleted rows in SQLite's log."""
+        if self.engine.dialect.name == "sqlite":
+            with self.engine.connect() as connection:
+                connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def now() -> datetime.datetime:
+    return datetime.datetime.now(datetime.UTC)
+
+
+def _connect(location: Path | str) -> Engine:
     url = URL.create("sqlite", database=str(location)) if isinstance(location, Path) else location
     try:
-        engine = create_engine(url, hide_parameters=True)
+        engine = create_engine(url, hide_parameters=True, max_overflow=CONNECTIONS)
     except (ArgumentError, ValueError, ImportError) as error:
         raise BotError(f"The database URL cannot be used ({error}). Correct RESCATTER_DATABASE_URL.") from error
     if engine.dialect.name == "sqlite":
@@ -33,8 +66,7 @@ def connect(location: Path | str) -> Engine:
     return engine
 
 
-def writing(engine: Engine) -> Engine:
-    """The engine for transactions that write."""
+def _writer(engine: Engine) -> Engine:
     return engine.execution_options(writes=True)
 
 
@@ -65,7 +97,7 @@ def _migrate(engine: Engine) -> None:
 
     config = Config()
     config.set_main_option("script_location", "migrations:.")
-    with writing(engine).connect() as connection:
+    with _writer(engine).connect() as connection:
         if engine.dialect.name == "sqlite":
             _prepare_sqlite(connection)
         with connection.begin():

@@ -1,79 +1,41 @@
 """Read and write sessions. All that one turn changes commits in one transaction."""
 
-import datetime
 import json
-from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Engine, Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from bot.moves import Move, Verb
-from bot.replies import Reply
-from bot.sessions.database import writing
-from bot.sessions.tables import results, saved, sessions, steps, told, turns
+from bot.moves import FEEDBACK, TALK
+from bot.sessions.branches import copy_steps
+from bot.sessions.database import Database, now
+from bot.sessions.records import MOVE, REPLY, RESULT, STEP, Address, Outcome, Position, Recorded, Turn, dumped
+from bot.sessions.tables import inbox, results, saved, sessions, steps, told, turns
 from bot.steps import Step
-from search.results import Result
-
-_MOVE, _STEP, _RESULT = TypeAdapter(Move), TypeAdapter(Step), TypeAdapter(Result)
-_REPLY: TypeAdapter[Reply] = TypeAdapter(Reply)
-
-
-@dataclass(frozen=True)
-class Address:
-    """Names a session."""
-
-    user: str
-    surface: str
-    thread: str = ""
-
-
-@dataclass(frozen=True)
-class Position:
-    step: Step | None = None
-    result: Result | None = None
-    offer: Move | None = None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A move's reply, and everything that it changes."""
-
-    reply: Reply
-    step: Step | None = None  # to add to the tree and go to
-    result: Result | None = None  # the new step's, if it made one
-    revisit: str | None = None  # an existing step to go to
-    offer: Move | None = None
-    save: tuple[int, ...] = ()
-    unsave: tuple[int, ...] = ()
-    helpful: bool | None = None
-    told: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Turn:
-    message: str
-    verb: Verb
-    milliseconds: float
-    stages: dict[str, float] = field(default_factory=dict)
-    delivery: str | None = None
 
 
 class SessionStore:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._writer = writing(engine)
+    def __init__(self, database: Database) -> None:
+        self.database = database
 
     def position(self, address: Address) -> Position:
         joined = sessions.outerjoin(steps, steps.c.id == sessions.c.step_id)
         joined = joined.outerjoin(results, results.c.id == steps.c.result_id)
-        query = select(steps.c.data, results.c.data, sessions.c.offer).select_from(joined)
-        return _position(self._rows(query.where(*_at(address))))
+        return self._position(
+            select(steps.c.data, results.c.data, sessions.c.offer).select_from(joined).where(*at(address))
+        )
 
-    def visit(self, step: str) -> Position:
-        joined = steps.outerjoin(results, results.c.id == steps.c.result_id)
-        return _position(self._rows(select(steps.c.data, results.c.data).select_from(joined).where(steps.c.id == step)))
+    def visit(self, user: str, step: str) -> Position:
+        """One of the user's own steps."""
+        joined = steps.join(sessions).outerjoin(results, results.c.id == steps.c.result_id)
+        query = select(steps.c.data, results.c.data).select_from(joined)
+        return self._position(query.where(steps.c.id == step, sessions.c.user_id == user))
+
+    def branch(self, address: Address, step: str) -> str:
+        """Copy someone else's step into a session, and return the copy's id."""
+        with self.database.writing() as connection:
+            return copy_steps(connection, step, _session(connection, address)[0])
 
     def searches(self, user: str, limit: int) -> list[Step]:
         """The furthest step of each of a user's searches, the latest first."""
@@ -81,59 +43,68 @@ class SessionStore:
         ranked = select(steps.c.id, steps.c.created_at, latest.label("place")).join(sessions)
         own = ranked.where(sessions.c.user_id == user, steps.c.result_id == steps.c.id).subquery()
         query = select(steps.c.data).join(own, own.c.id == steps.c.id).where(own.c.place == 1)
-        return [
-            _STEP.validate_json(data) for (data,) in self._rows(query.order_by(own.c.created_at.desc()).limit(limit))
-        ]
+        rows = self.database.rows(query.order_by(own.c.created_at.desc()).limit(limit))
+        return [STEP.validate_json(data) for (data,) in rows]
 
     def saved(self, user: str) -> list[int]:
         query = select(saved.c.document_key).where(saved.c.user_id == user).order_by(saved.c.id)
-        return [key for (key,) in self._rows(query)]
+        return [key for (key,) in self.database.rows(query)]
 
     def was_told(self, user: str, topic: str) -> bool:
-        return bool(self._rows(select(told.c.topic).where(told.c.user_id == user, told.c.topic == topic)))
+        return bool(self.database.rows(select(told.c.topic).where(told.c.user_id == user, told.c.topic == topic)))
 
-    def reply_to(self, delivery: str) -> Reply | None:
-        rows = self._rows(select(turns.c.reply).where(turns.c.delivery == delivery))
-        return _REPLY.validate_json(rows[0][0]) if rows else None
+    def delivered(self, delivery: str) -> Recorded | None:
+        return self._turn(turns.c.delivery == delivery)
 
-    def mark_sent(self, delivery: str) -> None:
-        with self._writer.begin() as connection:
-            connection.execute(update(turns).where(turns.c.delivery == delivery).values(sent_at=_now()))
+    def turn(self, token: str) -> Recorded | None:
+        return self._turn(turns.c.token == token)
 
-    def record(self, address: Address, turn: Turn, outcome: Outcome) -> Reply:
-        """Commit a turn. If its delivery was recorded meanwhile, change nothing and return that reply."""
+    def latest(self, address: Address) -> Recorded | None:
+        return self._turn(*at(address))
+
+    def record(self, address: Address, turn: Turn, outcome: Outcome) -> Recorded:
+        """Commit a turn. If its delivery was recorded meanwhile, change nothing and return that one."""
+        step = outcome.step.id if outcome.step else outcome.revisit or turn.step
         try:
-            with self._writer.begin() as connection:
-                session, step = _move(connection, address, outcome)
+            with self.database.writing() as connection:
+                session = _move(connection, address, turn, outcome)
                 _keep(connection, address.user, outcome)
                 if outcome.helpful is not None:
-                    _rate(connection, session, outcome.helpful)
-                _log(connection, session, step, turn, outcome.reply)
+                    _rate(connection, session, turn.clicked, outcome.helpful)
+                _log(connection, session, step, turn, outcome)
         except IntegrityError:
-            if turn.delivery and (earlier := self.reply_to(turn.delivery)):
+            if turn.delivery and (earlier := self.delivered(turn.delivery)):
                 return earlier
             raise
-        return outcome.reply
+        return Recorded(address, turn.token, outcome.reply, step, outcome.offer)
 
     def erase(self, user: str) -> None:
-        """Delete all that is stored about a user, and leave no copy in SQLite's log."""
-        with self._writer.begin() as connection:
+        """Delete all that is stored about a user."""
+        with self.database.writing() as connection:
             for table in (sessions, saved, told):
                 connection.execute(delete(table).where(table.c.user_id == user))
-        if self._engine.dialect.name == "sqlite":
-            with self._engine.connect() as connection:
-                connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            answered = update(inbox).where(inbox.c.user_id == user, inbox.c.letter.is_(None))
+            connection.execute(answered.values(user_id="", thread="", signature=""))
+        self.database.scrub()
 
-    def _rows(self, query: Select[*tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        with self._engine.connect() as connection:
-            return list(map(tuple, connection.execute(query)))
+    def _position(self, query: Select[*tuple[Any, ...]]) -> Position:
+        adapters: tuple[TypeAdapter[Any], ...] = (STEP, RESULT, MOVE)
+        stored = zip(adapters, next(iter(self.database.rows(query)), ()), strict=False)
+        return Position(*(data and adapter.validate_json(data) for adapter, data in stored))
+
+    def _turn(self, *conditions: ColumnElement[bool]) -> Recorded | None:
+        own = (turns.c.token, turns.c.reply, turns.c.step_id, turns.c.offer)
+        query = select(sessions.c.user_id, sessions.c.surface, sessions.c.thread, *own).join_from(turns, sessions)
+        for *address, token, reply, step, offer in self.database.rows(
+            query.where(*conditions).order_by(turns.c.id.desc()).limit(1)
+        ):
+            return Recorded(
+                Address(*address), token, REPLY.validate_json(reply), step, offer and MOVE.validate_json(offer)
+            )
+        return None
 
 
-def _now() -> datetime.datetime:
-    return datetime.datetime.now(datetime.UTC)
-
-
-def _at(address: Address) -> tuple[Any, ...]:
+def at(address: Address) -> tuple[ColumnElement[bool], ...]:
     return (
         sessions.c.user_id == address.user,
         sessions.c.surface == address.surface,
@@ -141,40 +112,36 @@ def _at(address: Address) -> tuple[Any, ...]:
     )
 
 
-def _position(rows: list[tuple[Any, ...]]) -> Position:
-    adapters: tuple[TypeAdapter[Any], ...] = (_STEP, _RESULT, _MOVE)
-    stored = zip(adapters, rows[0] if rows else (), strict=False)
-    return Position(*(data and adapter.validate_json(data) for adapter, data in stored))
-
-
-def _json(adapter: TypeAdapter[Any], value: object) -> str:
-    return adapter.dump_json(value).decode()
-
-
-def _move(connection: Connection, address: Address, outcome: Outcome) -> tuple[int, str | None]:
-    """Store any new step and point the session at where the user now is. Returns both ids."""
-    row = connection.execute(select(sessions.c.id, sessions.c.step_id).where(*_at(address))).first()
+def _session(connection: Connection, address: Address) -> tuple[int, str | None]:
+    """A session's id and step. It is made if need be."""
+    row = connection.execute(select(sessions.c.id, sessions.c.step_id).where(*at(address))).first()
     if row is None:
         new = insert(sessions).values(
-            user_id=address.user, surface=address.surface, thread=address.thread, created_at=_now()
+            user_id=address.user, surface=address.surface, thread=address.thread, created_at=now()
         )
         row = connection.execute(new.returning(sessions.c.id, sessions.c.step_id)).one()
-    session, current = row.id, outcome.revisit or row.step_id
+    return row.id, row.step_id
+
+
+def _move(connection: Connection, address: Address, turn: Turn, outcome: Outcome) -> int:
+    """Store any new step and point the session at where the user now is."""
+    session, current = _session(connection, address)
+    current = outcome.revisit or current or turn.step
     if step := outcome.step:
         if outcome.result:
-            data = _json(_RESULT, outcome.result)
+            data = dumped(RESULT, outcome.result)
             connection.execute(insert(results), {"id": step.result, "session_id": session, "data": data})
         links = {
             "parent_id": step.parent,
             "result_id": step.result,
             "search_id": step.trail[0].step if step.trail else None,
         }
-        own = {"id": step.id, "session_id": session, "data": _json(_STEP, step), "created_at": _now()}
+        own = {"id": step.id, "session_id": session, "data": dumped(STEP, step), "created_at": now()}
         connection.execute(insert(steps), own | links)
         current = step.id
-    offer = _json(_MOVE, outcome.offer) if outcome.offer else None
-    connection.execute(update(sessions).where(sessions.c.id == session), {"step_id": current, "offer": offer})
-    return session, current
+    changes = {"step_id": current, "offer": dumped(MOVE, outcome.offer)}
+    connection.execute(update(sessions).where(sessions.c.id == session), changes)
+    return session
 
 
 def _keep(connection: Connection, user: str, outcome: Outcome) -> None:
@@ -189,26 +156,28 @@ def _keep(connection: Connection, user: str, outcome: Outcome) -> None:
         connection.execute(insert(told).values(user_id=user, topic=topic))
 
 
-def _rate(connection: Connection, session: int, helpful: bool) -> None:
-    """Feedback belongs to the last reply that was more than small talk."""
-    talk = (Verb.HELPFUL, Verb.NOT_HELPFUL, Verb.GREET, Verb.THANK)
-    last = select(func.max(turns.c.id)).where(turns.c.session_id == session, turns.c.verb.not_in(talk))
-    connection.execute(update(turns).where(turns.c.id == last.scalar_subquery()).values(helpful=helpful))
+def _rate(connection: Connection, session: int, clicked: str | None, helpful: bool) -> None:
+    """Feedback belongs to the reply that was clicked, or else to the last that was more than small talk."""
+    last = select(func.max(turns.c.id)).where(turns.c.session_id == session, turns.c.verb.not_in(TALK | FEEDBACK))
+    rated = turns.c.token == clicked if clicked else turns.c.id == last.scalar_subquery()
+    connection.execute(update(turns).where(rated).values(helpful=helpful))
 
 
-def _log(connection: Connection, session: int, step: str | None, turn: Turn, reply: Reply) -> None:
+def _log(connection: Connection, session: int, step: str | None, turn: Turn, outcome: Outcome) -> None:
     row = {
         "session_id": session,
+        "token": turn.token,
         "step_id": step,
+        "offer": dumped(MOVE, outcome.offer),
+        "collections": json.dumps(turn.collections),
         "delivery": turn.delivery,
         "message": turn.message,
         "verb": turn.verb.value,
-        "reply": _json(_REPLY, reply),
-        "reply_type": reply.type,
-        "total": reply.total,
+        "reply": dumped(REPLY, outcome.reply),
+        "reply_type": outcome.reply.type,
+        "total": outcome.reply.total,
         "milliseconds": turn.milliseconds,
         "stages": json.dumps(turn.stages),
-        "created_at": _now(),
-        "sent_at": None if turn.delivery else _now(),
+        "created_at": now(),
     }
     connection.execute(insert(turns), row)

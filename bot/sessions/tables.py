@@ -68,7 +68,10 @@ turns = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     _session(),
-    Column("step_id", String),  # where the turn left the user
+    Column("token", String, nullable=False, unique=True),  # what the buttons of its reply carry
+    Column("step_id", String),  # what its reply is about
+    Column("offer", Text),
+    Column("collections", Text, nullable=False),  # those that the asker could see, as JSON
     Column("delivery", String, unique=True),  # the surface's name for the message, so that a repeat is not run twice
     Column("message", Text, nullable=False),
     Column("verb", String, nullable=False),
@@ -79,7 +82,6 @@ turns = Table(
     Column("stages", Text, nullable=False),  # milliseconds by stage, as JSON
     Column("helpful", Boolean),
     Column("created_at", DateTime(timezone=True), nullable=False, index=True),
-    Column("sent_at", DateTime(timezone=True)),  # empty while a delivery's reply waits to be sent
 )
 
 saved = Table(
@@ -97,4 +99,26 @@ told = Table(
     metadata,
     Column("user_id", String, primary_key=True),
     Column("topic", String, primary_key=True),
+)
+
+# Who may see each collection, besides the local owner.
+audiences = Table(
+    "audiences",
+    metadata,
+    Column("collection", String, primary_key=True),
+    Column("member", String, primary_key=True),
+)
+
+# Slack's deliveries. Each waits here until its reply is confirmed; then only its key stays, to recognise a repeat.
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("user_id", String, nullable=False, index=True),
+    Column("thread", String, nullable=False),
+    Column("signature", String, nullable=False),  # the same for two clicks on one button
+    Column("stamp", Float, nullable=False),  # when Slack says it was sent, in seconds
+    Column("letter", Text),  # a bot.slack.letters.Letter as JSON, until it is answered
+    Column("attempts", Integer, nullable=False),
+    Column("due", Float, index=True),  # when a worker may take it; one that has it keeps putting this off
 )

@@ -1,4 +1,4 @@
-"""Sessions, results, steps, turns, reading lists and one-time notices."""
+"""The first schema."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -43,6 +43,9 @@ def upgrade() -> None:
         "turns",
         sa.Column("id", sa.Integer),
         sa.Column("step_id", sa.String),
+        sa.Column("token", sa.String, nullable=False),
+        sa.Column("offer", sa.Text),
+        sa.Column("collections", sa.Text, nullable=False),
         sa.Column("delivery", sa.String),
         sa.Column("message", sa.Text, nullable=False),
         sa.Column("verb", sa.String, nullable=False),
@@ -53,7 +56,7 @@ def upgrade() -> None:
         sa.Column("stages", sa.Text, nullable=False),
         sa.Column("helpful", sa.Boolean),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("sent_at", sa.DateTime(timezone=True)),
+        sa.UniqueConstraint("token", name="uq_turns_token"),
         sa.UniqueConstraint("delivery", name="uq_turns_delivery"),
     )
     op.create_index("ix_turns_created_at", "turns", ["created_at"])
@@ -65,3 +68,20 @@ def upgrade() -> None:
         sa.UniqueConstraint("user_id", "document_key", name="uq_saved_user_id"),
     )
     _table("told", sa.Column("user_id", sa.String), sa.Column("topic", sa.String), key=("user_id", "topic"))
+    _table(
+        "audiences", sa.Column("collection", sa.String), sa.Column("member", sa.String), key=("collection", "member")
+    )
+    _table(
+        "inbox",
+        sa.Column("key", sa.String),
+        sa.Column("user_id", sa.String, nullable=False),
+        sa.Column("thread", sa.String, nullable=False),
+        sa.Column("signature", sa.String, nullable=False),
+        sa.Column("stamp", sa.Float, nullable=False),
+        sa.Column("letter", sa.Text),
+        sa.Column("attempts", sa.Integer, nullable=False),
+        sa.Column("due", sa.Float),
+        key=("key",),
+    )
+    op.create_index("ix_inbox_user_id", "inbox", ["user_id"])
+    op.create_index("ix_inbox_due", "inbox", ["due"])

@@ -16,10 +16,11 @@ from search.enrichment.nearest import nearest_words
 from search.enrichment.wordnet import WordNet
 from search.entities.senses import is_proper, named_by
 from search.index.corpus import Corpus
-from search.queries import VAGUE_TERMS, Query, Variant
+from search.queries import Query, Variant
 from search.text.words import forms, terms
 
 MOST_VARIANTS = 16
+VAGUE_TERMS = 4  # a longer query says what it means, and gains only the other names of what it mentions
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Enricher:
             return query
         named = named_by(query.loose, graph) if graph else ()
         found = list(names(named, graph, corpus)) if graph else []
-        if len(query.terms) <= VAGUE_TERMS:
+        if vague := len(query.terms) <= VAGUE_TERMS:
             # The words of a proper name have no synonyms, and those nearest it are its rivals: Germany for France.
             proper = {term for each in named if graph and is_proper(graph, each.senses[0]) for term in each.terms}
             if self.wordnet:
@@ -44,7 +45,7 @@ class Enricher:
                 )
             if graph and not query.phrases:
                 found += neighbours(named, query, graph, corpus)
-        return Query(query.text, _usable(found, query, corpus), named)
+        return Query(query.text, _usable(found, query, corpus), named, vague)
 
 
 def occurring(corpus: Corpus, variants: Sequence[Variant]) -> list[Variant]:

@@ -5,12 +5,9 @@ readers should see, and replacing that row publishes them all at once.
 """
 
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-
-os.environ.setdefault("LANCEDB_LOG", "off")  # read when lancedb is imported; failures arrive as exceptions anyway
 
 import lancedb
 import pyarrow as pa

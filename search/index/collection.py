@@ -27,7 +27,7 @@ EXACT_PASSAGES = 5_000  # of a larger collection, this few are still fetched and
 OVERFETCH = 10  # how many more neighbours to ask an approximate index for, when a filter will discard some
 
 PASSAGE_COLUMNS = ("start", "end", "vector", "terms", "sentences", "phrases")
-DIRECTORY_COLUMNS = ("key", "source", "id", "title", "date", "digest", "added", "marks", "sketch")
+DIRECTORY_COLUMNS = ("key", "source", "id", "title", "date", "author", "link", "digest", "added", "marks", "sketch")
 
 
 class Collection:

@@ -34,6 +34,8 @@ class Heading(NamedTuple):
     source: str
     title: str
     date: datetime.date | None
+    author: str
+    link: str
     collection: str
 
 
@@ -96,7 +98,11 @@ class Corpus:
 
     def headings(self, keys: Sequence[int]) -> dict[int, Heading]:
         positions = self._found(keys)
-        rows = self._directory.select(["key", "id", "source", "title", "date"]).take(positions).to_pydict()
+        rows = (
+            self._directory.select(["key", "id", "source", "title", "date", "author", "link"])
+            .take(positions)
+            .to_pydict()
+        )
         names = self.names
         homes = [names[home] for home in self.homes[positions].tolist()]
         return dict(zip(rows.pop("key"), map(Heading, *rows.values(), homes), strict=True))

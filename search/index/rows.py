@@ -17,21 +17,17 @@ from search.passages import PHRASE, SENTENCE, TERM, Analysis
 
 Ints = NDArray[np.int64]
 
-DOCUMENT_COLUMNS = ("key", "source", "id", "title", "text", "date", "metadata")
+DOCUMENT_COLUMNS = ("key", "source", "id", "title", "text", "date", "metadata", "author", "link")
 
 
 def document_row(key: int, document: Document, analysis: Analysis, added: int) -> dict[str, object]:
-    own = {name: getattr(document, name) for name in ("source", "id", "title", "text", "date", "digest", "revision")}
-    return {"key": key, "metadata": json.dumps(document.metadata), "added": added, **own, **analysis.likeness._asdict()}
+    own = {name: getattr(document, name) for name in (*DOCUMENT_COLUMNS[1:], "digest", "revision")}
+    return {**own, "key": key, "metadata": json.dumps(document.metadata), "added": added, **analysis.likeness._asdict()}
 
 
 def documents_of(rows: pa.Table | pa.RecordBatch) -> dict[int, Document]:
-    return {
-        row["key"]: Document(
-            row["source"], row["id"], row["title"], row["text"], row["date"], json.loads(row["metadata"])
-        )
-        for row in rows.to_pylist()
-    }
+    found = ((row.pop("key"), row | {"metadata": json.loads(row["metadata"])}) for row in rows.to_pylist())
+    return {key: Document(**fields) for key, fields in found}
 
 
 def passage_rows(keys: Sequence[int], analyses: Sequence[Analysis], vectors: Vectors) -> pa.Table:

@@ -16,6 +16,8 @@ DOCUMENTS = pa.schema(
         "title": pa.large_string(),
         "text": pa.large_string(),
         "date": pa.date32(),
+        "author": pa.string(),
+        "link": pa.string(),
         "metadata": pa.large_string(),  # JSON
         "digest": pa.int64(),
         "revision": pa.int64(),

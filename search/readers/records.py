@@ -17,6 +17,8 @@ from search.readers.faults import Fault
 ID_FIELDS = ("id", "_id")
 TITLE_FIELDS = ("title", "subject", "headline")
 TEXT_FIELDS = ("text", "body", "content", "contents", "abstract", "description")
+AUTHOR_FIELDS = ("author", "from", "creator")
+LINK_FIELDS = ("url", "link", "permalink")
 DATE_FIELDS = ("date", "published", "created", "created_at", "timestamp")
 
 _SAMPLE_LINES = 200
@@ -56,8 +58,10 @@ def _documents(record: dict[str, object], source: str, line: int) -> Iterator[Do
     if record and not names.keys() & {*TITLE_FIELDS, *TEXT_FIELDS}:
         yield Fault(source, f'no "title" or "text" field among {", ".join(list(record)[:6])[:80]}; rename one', line)
         return
-    used = [_choose(record, names, fields) for fields in (ID_FIELDS, TITLE_FIELDS, TEXT_FIELDS)]
-    own_id, title, text = (_as_text(record[name]) if name else "" for name in used)
+    used = [
+        _choose(record, names, fields) for fields in (ID_FIELDS, TITLE_FIELDS, TEXT_FIELDS, AUTHOR_FIELDS, LINK_FIELDS)
+    ]
+    own_id, title, text, author, link = (_as_text(record[name]) if name else "" for name in used)
     date_field = _choose(record, names, DATE_FIELDS)
     try:
         date = parse_date(record[date_field]) if date_field else None
@@ -66,7 +70,9 @@ def _documents(record: dict[str, object], source: str, line: int) -> Iterator[Do
         yield Fault(source, str(error), line, lost=False)
     metadata = {name: value for name, value in record.items() if name not in used}
     # Without an id, the content names the record: a line number would shift when a row is inserted.
-    yield Document(source, own_id or f"{digest(title, text):016x}", " ".join(title.split()), text, date, metadata)
+    yield Document(
+        source, own_id or f"{digest(title, text):016x}", " ".join(title.split()), text, date, metadata, author, link
+    )
 
 
 def _choose(record: Mapping[str, object], names: Mapping[str, str], fields: tuple[str, ...]) -> str | None:

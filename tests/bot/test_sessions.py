@@ -8,8 +8,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from bot.errors import BotError
-from bot.sessions.database import connect
-from bot.sessions.store import Address
+from bot.sessions.database import Database
+from bot.sessions.records import Address
 from bot.sessions.tables import metadata
 from migrations import HEAD
 
@@ -24,7 +24,7 @@ def stored_bytes(home):
 
 
 def test_migrations_end_at_head_with_exactly_the_declared_tables(tmp_path):
-    with connect(tmp_path / "100%.db").connect() as connection:
+    with Database(tmp_path / "100%.db").engine.connect() as connection:
         context = MigrationContext.configure(connection)
         assert context.get_current_revision() == HEAD
         assert compare_metadata(context, metadata) == []
@@ -34,7 +34,7 @@ def test_a_database_from_a_newer_release_is_refused(empty):
     empty.installation.sessions()
     rows(empty, "UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(BotError, match="Upgrade Rescatter"):
-        empty.installation.sessions()
+        Database(empty.installation.home / "sessions.db")
 
 
 def test_a_session_survives_a_restart_and_belongs_to_its_user(library):

@@ -1,0 +1,84 @@
+"""Many people at once through `rescatter slack`, against the tests' stand-in workspace on loopback."""
+
+import os
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import typer
+from sqlalchemy import text
+
+from benchmarks.homes import opened
+from tests.slack.people import Person
+from tests.slack.workspace import Workspace
+
+MOVES = ("show 1", "open 1", "back", "back", "1 2", "why 1", "trail", "back", "drop 1")
+REDELIVERED = 0.1
+
+
+class Load:
+    def __init__(self, workspace: Workspace, queries: list[str], moves: int) -> None:
+        self.workspace, self.queries, self.moves = workspace, queries, moves
+        self.acknowledgements: list[float] = []
+        self.replies: list[float] = []
+        self.threads: dict[str, threading.Semaphore] = {}
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def converse(self, name: str) -> None:
+        """Each move waits for the reply to the last."""
+        person, chance, thread = Person(self.workspace, name), random.Random(name), self.workspace.stamp()
+        self.threads[thread] = threading.Semaphore(0)
+        for number in range(self.moves):
+            if at := number % (len(MOVES) + 1):
+                deliveries = [person.message(MOVES[at - 1], "CTEAM", thread)]
+            else:
+                deliveries = list(person.mention(chance.choice(self.queries), "CTEAM", thread))
+            began = time.perf_counter()
+            for delivery in [*deliveries, *(each for each in deliveries if chance.random() < REDELIVERED)]:
+                start = time.perf_counter()
+                assert self.workspace.deliver(*delivery) == 200
+                self.acknowledgements.append(time.perf_counter() - start)
+            assert self.threads[thread].acquire(timeout=120), "a reply was lost"
+            self.replies.append(time.perf_counter() - began)
+
+    def _read(self) -> None:
+        while post := self.workspace.next_post(None):
+            self.threads[post["thread_ts"]].release()
+
+
+def main(home: Path, queries: list[str], users: int = 50, moves: int = 20, http: bool = False) -> None:
+    names = [f"U{number:03}" for number in range(users)]
+    installation, workspace = opened(home), Workspace(names)
+    for collection in installation.catalog().state().collections:
+        installation.audiences().share(collection, ["everyone"])
+    own = {"RESCATTER_HOME": str(home), "RESCATTER_DATABASE_URL": str(installation.settings.database_url)}
+    command = [str(Path(sys.executable).with_name("rescatter")), "slack", *(["--port", "0"] if http else [])]
+    with subprocess.Popen(command, env=os.environ | own | workspace.environment, stderr=-1, text=True) as bot:
+        assert bot.stderr
+        ready = next(line for line in bot.stderr if "Answering" in line)
+        workspace.port = int(ready.rpartition(":")[2].partition("/")[0]) if http else None
+        load, start = Load(workspace, queries, moves), time.perf_counter()
+        try:
+            with ThreadPoolExecutor(users) as people:
+                list(people.map(load.converse, names))
+            seconds = time.perf_counter() - start
+            time.sleep(2)  # for any doubled reply
+        finally:
+            bot.terminate()
+    counts = Counter(post["thread_ts"] for post in workspace.posts)
+    turns = [row[0] for row in installation.database.rows(text("SELECT milliseconds FROM turns"))]
+    right = counts == dict.fromkeys(load.threads, moves) and len(turns) == users * moves and not workspace.violations
+    print(f"{len(workspace.posts)} replies, {len(turns) / seconds:.0f} a second; each once and in its thread: {right}")
+    for name, times in (("acknowledgement", load.acknowledgements), ("reply", load.replies)):
+        print(name, "p50 {:.0f}, p99 {:.0f}, longest {:.0f} ms".format(*1000 * np.percentile(times, [50, 99, 100])))
+    print(f"Means: {1000 * np.mean(load.replies):.1f} ms to the reply, of which {np.mean(turns):.1f} ms in the engine")
+
+
+if __name__ == "__main__":
+    typer.run(main)
