@@ -1,6 +1,7 @@
 """Read and write sessions. All that one turn changes commits in one transaction."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -86,11 +87,12 @@ class SessionStore:
             answered = update(inbox).where(inbox.c.user_id == user, inbox.c.letter.is_(None))
             connection.execute(answered.values(user_id="", thread="", signature=""))
         self.database.scrub()
+        _parsed.cache_clear()
 
     def _position(self, query: Select[*tuple[Any, ...]]) -> Position:
         adapters: tuple[TypeAdapter[Any], ...] = (STEP, RESULT, MOVE)
         stored = zip(adapters, next(iter(self.database.rows(query)), ()), strict=False)
-        return Position(*(data and adapter.validate_json(data) for adapter, data in stored))
+        return Position(*(data and _parsed(adapter, data) for adapter, data in stored))
 
     def _turn(self, *conditions: ColumnElement[bool]) -> Recorded | None:
         own = (turns.c.token, turns.c.reply, turns.c.step_id, turns.c.offer)
@@ -102,6 +104,12 @@ class SessionStore:
                 Address(*address), token, REPLY.validate_json(reply), step, offer and MOVE.validate_json(offer)
             )
         return None
+
+
+@lru_cache(maxsize=256)
+def _parsed(adapter: TypeAdapter[Any], data: str) -> Any:
+    """Steps and results never change, and the next turn reads the same ones."""
+    return adapter.validate_json(data)
 
 
 def at(address: Address) -> tuple[ColumnElement[bool], ...]:

@@ -20,7 +20,7 @@ from search.index.schema import MENTIONS, VOCABULARY
 
 Mask = NDArray[np.bool_]
 
-# Up to this many passages (about 350 MB) stay in memory and are searched exactly. Taking a turn's rows from disk
+# Up to this many passages (about 450 MB) stay in memory and are searched exactly. Taking a turn's rows from disk
 # costs thirty times as much, and an approximate index would make the hits depend on the order of indexing.
 RESIDENT_PASSAGES = 100_000
 EXACT_PASSAGES = 5_000  # of a larger collection, this few are still fetched and compared one by one
@@ -37,7 +37,8 @@ class Collection:
         self._documents = catalog.open(state, "documents")
         self._passages = catalog.open(state, "passages")
         self._resident = state.passages <= RESIDENT_PASSAGES
-        self.directory = scan(self._documents, DIRECTORY_COLUMNS, row_ids=True).sort_by("key")
+        columns = dict.fromkeys([*DIRECTORY_COLUMNS, *(DOCUMENT_COLUMNS if self._resident else ())])
+        self.directory = scan(self._documents, list(columns), row_ids=True).sort_by("key")
         rows = scan(self._passages, ("key", "ordinal", *(PASSAGE_COLUMNS if self._resident else ())), row_ids=True)
         rows = rows.sort_by([("key", "ascending"), ("ordinal", "ascending")])
         self.passage_counts: Ints = np.unique(ints(rows["key"]), return_counts=True)[1]
@@ -58,6 +59,8 @@ class Collection:
         return _widened(scan(self._catalog.open(self.state, "words"), ("word", "vector")))
 
     def documents(self, positions: Ints) -> dict[int, Document]:
+        if self._resident:
+            return documents_of(self.directory.select(DOCUMENT_COLUMNS).take(positions))
         row_ids = self.directory["_rowid"].take(positions).to_pylist()
         return documents_of(self._documents.take_row_ids(row_ids).select(list(DOCUMENT_COLUMNS)).to_arrow())
 
