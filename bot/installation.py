@@ -88,8 +88,9 @@ class Installation:
 
     def dialog(self) -> "DialogManager":
         from bot.dialog.manager import DialogManager
+        from bot.review.rules import Rulebook
 
-        return DialogManager(self.engine(), self.sessions())
+        return DialogManager(self.engine(), self.sessions(), Rulebook(self.database).current)
 
     @contextmanager
     def indexer(self) -> Iterator["Indexer"]:

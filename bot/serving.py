@@ -3,7 +3,7 @@
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import uvicorn
@@ -14,11 +14,18 @@ from bot.errors import BotError
 CLOSING_SECONDS = 5
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, ports: Sequence[int]) -> socket.socket:
+    """On the first of the ports that is free."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listening = socket.create_server((host, ports[0]), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise BotError(f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another --port.") from error
+        if ports[1:]:
+            return listen(host, ports[1:])
+        raise BotError(
+            f"Cannot listen on {host}, port {ports[0]} ({error.strerror}). Choose another --port."
+        ) from error
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each response waits 40 ms for an ACK
+    return listening
 
 
 @contextmanager

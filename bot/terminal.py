@@ -11,7 +11,7 @@ from rich.text import Text
 from bot.dialog.manager import Answer, DialogManager
 from bot.rendering.json_lines import json_line
 from bot.rendering.lines import Style, lines, plain_text
-from bot.rendering.sheets import file_name, sheet_text
+from bot.rendering.sheets import file_name, sheet_bytes
 from bot.rendering.sources import one_line
 from bot.replies import Sheet
 from bot.sessions.records import Address
@@ -45,7 +45,7 @@ def show(answer: Answer, as_json: bool) -> None:
     else:
         print(plain_text(answer.reply, answer.sources))
     if isinstance(answer.reply, Sheet) and answer.reply.format:
-        print(_write(answer.reply, sheet_text(answer.reply, answer.sources)))
+        print(_write(answer.reply, sheet_bytes(answer.reply, answer.sources)))
     print(flush=True)
 
 
@@ -82,13 +82,13 @@ def _paint(answer: Answer) -> None:
                 console.print(Text.assemble((("" if number else line.marker).ljust(line.indent), "bold cyan"), row))
 
 
-def _write(sheet: Sheet, content: str) -> str:
-    """Into the working folder, under a name that is not taken. Excel needs the byte-order mark to read UTF-8."""
+def _write(sheet: Sheet, content: bytes) -> str:
+    """Into the working folder, under a name that is not taken."""
     name = Path(file_name(sheet))
     names = (name.with_stem(f"{name.stem}-{number}") if number > 1 else name for number in count(1))
     path = next(each for each in names if not each.exists()).absolute()
     try:
-        with path.open("x", encoding="utf-8-sig" if sheet.format == "csv" else "utf-8", newline="") as file:
+        with path.open("xb") as file:
             file.write(content)
     except OSError as error:
         return f"{path} could not be written ({error.strerror}). Start the chat in a folder that you can write to."

@@ -10,6 +10,7 @@ from search.encoders.model import Encoder, EncoderId
 from search.explorer import Explorer
 from search.index.catalog import Catalog
 from search.index.reader import IndexReader
+from search.rules import NO_RULES, Rules
 from search.scattering import Method
 
 
@@ -31,9 +32,9 @@ class Engine:
         self._encoders: dict[EncoderId, Encoder] = {}
         self._graph: Graph | None = None
 
-    def explorer(self, allowed: Container[str] | None) -> Explorer:
+    def explorer(self, allowed: Container[str] | None, rules: Rules = NO_RULES) -> Explorer:
         """A view for one turn of one asker, who may see the allowed collections (None allows all)."""
-        corpus = self._index.corpus(allowed)
+        corpus = self._index.corpus(allowed, rules)
         return Explorer(
             corpus, self._current_graph(), lambda: self._encoder(corpus.encoder), self._most_hits, self._method
         )

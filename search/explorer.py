@@ -12,7 +12,7 @@ import numpy as np
 from kg.graph import Entity, Graph
 from search.divisions import assign
 from search.documents import Hit, Quote
-from search.encoders.model import Encoder, unit
+from search.encoders.model import Encoder, Vectors, unit
 from search.entities import GRAPH_COLLECTION
 from search.entities.lookup import fitting
 from search.entities.topics import Topics
@@ -24,6 +24,7 @@ from search.index.rows import Ints
 from search.labels import Labeller
 from search.matching import containing, passing, pointed_at
 from search.profiles import Profiles, membership
+from search.projection import project
 from search.queries import Filter, Query
 from search.results import MOST_KEYS, Extent, Pick, Result
 from search.retrieval import Retrieved, retrieve, similar
@@ -36,6 +37,7 @@ FEWEST_ADDED = 20  # widening may double a result, or add this many to a small o
 ANSWERS = 3
 TELLING_PHRASES = 8
 BRIEF_SENTENCES = 5
+SAMPLED, MOST_MAPPED = 500, 1_000
 
 
 class Explorer:
@@ -173,6 +175,17 @@ class Explorer:
         profiles, groups = self._profiles(result)
         return Labeller(profiles, groups, result.own_terms).telling(group, TELLING_PHRASES)
 
+    def starters(self) -> list[Quote]:
+        """Phrases to begin with: the names of the groups in an even sample of all the documents."""
+        keys = self.corpus.keys[np.argsort(self.corpus.digests)[:SAMPLED]].tolist()
+        groups = scatter(self.corpus, Result(Query("")), _followed([], keys), self._method).groups if keys else ()
+        return [phrase for group in groups for phrase in group.label[:1]]
+
+    def layout(self, result: Result) -> tuple[list[Hit], Ints, Vectors]:
+        """A grouped result's documents, or a sample of them; their groups; and their places on a plane."""
+        profiles, groups = self._profiles(result, MOST_MAPPED)
+        return list(profiles.hits), groups, project(profiles.vectors, groups)
+
     def long_summaries(self, result: Result) -> list[tuple[Quote, ...]]:
         """A longer summary of each group, or of the whole result if it has none."""
         profiles, groups = self._profiles(result)
@@ -186,9 +199,9 @@ class Explorer:
     def _positions(self, hits: Sequence[Hit]) -> Ints:
         return self.corpus.locate([hit.key for hit in hits])
 
-    def _profiles(self, result: Result) -> tuple[Profiles, Ints]:
+    def _profiles(self, result: Result, most: int = MOST_GROUPED) -> tuple[Profiles, Ints]:
         members = [self.hits(result, [at]) for at in range(len(result.groups))] or [self.hits(result)]
-        members = [hits[: MOST_GROUPED // len(members)] for hits in members]
+        members = [hits[:: -(-result.total // most)] for hits in members]
         if not any(members):
             raise SearchError("Those documents have all been removed. Search again.")
         groups = np.repeat(np.arange(len(members)), [len(hits) for hits in members])

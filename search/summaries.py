@@ -61,7 +61,10 @@ class Sentences:
         self.quality = self._values["quality"].astype(np.float64)
         self.lengths = self._values["count"].astype(np.int64)
         firsts = profiles.passages.terms.offsets[stored.owners[wanted]] + self._values["first"]
-        counts = tally(profiles.columns[runs(firsts, self.lengths)], np.cumsum([0, *self.lengths]), len(profiles.terms))
+        columns, edges = profiles.columns[runs(firsts, self.lengths)], np.cumsum([0, *self.lengths])
+        if (blocked := profiles.corpus.rules.sentences) and len(columns):
+            self.quality[np.isin(np.add.reduceat(profiles.terms[columns], edges[:-1]), list(blocked))] = 0
+        counts = tally(columns, edges, len(profiles.terms))
         self.weights = tf_idf(counts, profiles.rarity)
         asked = profiles.rarity * profiles.among(query)
         self.relevance: NDArray[np.floating] = counts.sign() @ asked / max(asked.sum(), 1e-9)  # share of the query held

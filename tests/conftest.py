@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -93,6 +94,21 @@ class Home:
 
     def rows(self, sql):
         return [tuple(row) for row in self.installation.database.rows(sqlalchemy.text(sql))]
+
+    @contextmanager
+    def serving(self, *arguments, until, **variables):
+        """Run the real program. Yields it with what it has said, once that includes `until`."""
+        options = {"env": self.environment | variables, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen(self.command(*arguments), **options) as process:
+            try:
+                said = ""
+                while until not in said:
+                    line = process.stderr.readline()
+                    assert line, said
+                    said += line
+                yield process, said
+            finally:
+                process.kill()
 
     def command(self, *arguments):
         return [shutil.which("rescatter", path=Path(sys.executable).parent), *map(str, arguments)]

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from bot.cli import conversing, documents, graph, serving, sharing
+from bot.cli import conversing, documents, graph, serving, sharing, transcripts
 from bot.cli.console import say
 from bot.errors import USER_ERRORS
 
@@ -20,9 +20,12 @@ app.command()(documents.status)
 app.command()(sharing.share)
 app.command()(sharing.unshare)
 app.command()(conversing.chat)
+app.command()(serving.web)
+app.command()(sharing.login)
 app.command()(serving.slack)
 app.command()(conversing.cluster)
 app.add_typer(graph.app, name="kg")
+app.add_typer(transcripts.app, name="transcripts")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Commands that group documents: chat, demo and cluster."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from bot.cli.console import installation, progress_bar, say
 from bot.cli.documents import add_to, tell_faults
+from bot.cli.serving import LOOPBACK, Port, serve_pages
 
 if TYPE_CHECKING:
     from bot.installation import Installation
@@ -24,15 +26,24 @@ def chat(
     _converse(installation(), user, as_json, f"Type a word or two to search, or overview. {_KEYS}")
 
 
-def demo(as_json: Json = False) -> None:
-    """Index Python's standard-library documentation in a home of its own, then chat."""
+def demo(
+    terminal: Annotated[bool, typer.Option("--terminal", help="Chat here instead of on a page.")] = False,
+    port: Port = None,
+    as_json: Json = False,
+) -> None:
+    """Index Python's standard-library documentation in a home of its own, then open the chat page."""
     from bot.demo import write_documentation
 
     home = installation().demo()
     source = home.home / "stdlib.jsonl"
     write_documentation(source)
     say(add_to(home, [source], "python"))
-    _converse(home, OWNER, as_json, f"This is Python's standard library. Try: compression, threads or dates. {_KEYS}")
+    if terminal or as_json:
+        _converse(
+            home, OWNER, as_json, f"This is Python's standard library. Try: compression, threads or dates. {_KEYS}"
+        )
+    else:
+        serve_pages(home, LOOPBACK, port, None, browse=sys.stdout.isatty())
 
 
 def cluster(

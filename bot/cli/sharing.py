@@ -1,6 +1,7 @@
-"""Commands that give a collection an audience: share and unshare."""
+"""Commands that let other people in: share, unshare and login."""
 
 import re
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,13 +14,14 @@ if TYPE_CHECKING:
     from bot.installation import Installation
 
 Name = Annotated[str, typer.Argument(metavar="COLLECTION")]
+_NAME = re.compile(r"\w[\w.@+-]{0,99}")
 _WHO = "everyone, or Slack member IDs (U012AB3CD) and web logins."
 
 
 def share(collection: Name, users: Annotated[list[str], typer.Argument(help=_WHO)]) -> None:
     """Let more people search a collection. Until then only the local owner can."""
     home = installation()
-    if odd := [user for user in users if not re.fullmatch(r"\w[\w.@+-]*", user)]:
+    if odd := [user for user in users if not _NAME.fullmatch(user)]:
         raise BotError(f"{odd[0]} is not a user. Name {_WHO}")
     name = _known(home, collection)
     home.audiences().share(name, users)
@@ -35,6 +37,25 @@ def unshare(collection: Name, users: Annotated[list[str] | None, typer.Argument(
         raise BotError(f"It is not shared with {strangers[0]} by name. {home.audiences().describe([name])[0]}.")
     home.audiences().unshare(name, users or ())
     print(printable(home.audiences().describe([name])[0]))
+
+
+def login(
+    name: Annotated[str | None, typer.Argument(help="Without one, the logins are listed.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Delete the login.")] = False,
+) -> None:
+    """Give someone a login to the chat page, or a new password. It is asked for, or read from piped input."""
+    from bot.access import EVERYONE
+    from bot.web.logins import Logins
+
+    logins = Logins(installation().database)
+    if name and remove:
+        logins.remove(name)
+    elif name:
+        if not _NAME.fullmatch(name) or name.lower() == EVERYONE:
+            raise BotError("Name a login with letters, digits, dots and dashes, and not everyone.")
+        typed = sys.stdin.isatty() and typer.prompt("Password", hide_input=True, confirmation_prompt=True)
+        logins.set(name, typed or sys.stdin.readline().rstrip("\r\n"))
+    print(f"Logins: {', '.join(logins.names()) or 'none'}")
 
 
 def _known(home: "Installation", collection: str) -> str:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 
 from bot.dialog.handlers import HANDLERS, WITHOUT_DOCUMENTS
@@ -16,6 +16,8 @@ from bot.replies import Failure, Notice, Reply
 from bot.sessions.records import Address, Outcome, Position, Recorded, Turn
 from bot.sessions.store import SessionStore
 from search.engine import Engine
+from search.explorer import Explorer
+from search.rules import Rules
 
 LONGEST_MESSAGE = 2_000  # characters; the encoder reads less than this
 NOTHING_SHARED = "No documents are shared with you. Whoever runs me can share some with: rescatter share"
@@ -47,15 +49,18 @@ class Answer:
 
 
 class DialogManager:
-    def __init__(self, engine: Engine, store: SessionStore) -> None:
-        self.engine, self.store = engine, store
+    def __init__(self, engine: Engine, store: SessionStore, rules: Callable[[], Rules]) -> None:
+        self.engine, self.store, self.rules = engine, store, rules
+
+    def explorer(self, allowed: Allowed) -> Explorer:
+        return self.engine.explorer(allowed, self.rules())
 
     def answer(
         self, address: Address, message: str, allowed: Allowed, delivery: str | None = None, click: Click = TYPED
     ) -> Answer:
         """A delivery seen before gets the same reply again."""
         started = time.perf_counter()
-        explorer = self.engine.explorer(allowed)
+        explorer = self.explorer(allowed)
         if delivery and (earlier := self.store.delivered(delivery)):
             return Answer(earlier.reply, Sources(explorer.corpus, earlier.reply), earlier)
         text = inert(message[: LONGEST_MESSAGE + 1])
@@ -64,12 +69,11 @@ class DialogManager:
             reply = Notice(lead=("That reply is no longer stored, or is not yours. Search again.",))
             return Answer(reply, Sources(explorer.corpus, reply))
         scene = Scene(address.user, explorer, self.store, position.step, position.result, position.offer)
-        verb, outcome = _act(scene, text, click.move, shut_out=allowed is not None and not explorer.corpus)
-        if verb is Verb.ERASE:
+        move, outcome = _act(scene, text, click.move, shut_out=allowed is not None and not explorer.corpus)
+        if move.verb is Verb.ERASE:
             return Answer(outcome.reply, Sources(explorer.corpus, outcome.reply))
         elapsed, stages = 1000 * (time.perf_counter() - started), explorer.stopwatch.milliseconds
-        step = scene.step.id if scene.step else None
-        turn = Turn(text, verb, elapsed, stages, explorer.corpus.names, step, delivery, click.turn)
+        turn = Turn(text, move, elapsed, stages, explorer.corpus.names, scene.step, delivery, click.turn)
         recorded = self.store.record(address, turn, outcome)
         return Answer(recorded.reply, Sources(explorer.corpus, recorded.reply), recorded)
 
@@ -89,7 +93,7 @@ class DialogManager:
 
     def scene(self, address: Address, allowed: Allowed) -> Scene:
         at = self.store.position(address)
-        return Scene(address.user, self.engine.explorer(allowed), self.store, at.step, at.result, at.offer)
+        return Scene(address.user, self.explorer(allowed), self.store, at.step, at.result, at.offer)
 
     def _clicked(self, address: Address, message: str, click: Click) -> Position | None:
         """Where the clicked reply left its asker. A colleague gets a copy, unless they only rate it."""
@@ -107,20 +111,22 @@ class DialogManager:
         return replace(self.store.visit(address.user, step) if step else Position(), offer=offer)
 
 
-def _act(scene: Scene, message: str, move: Move | None, shut_out: bool) -> tuple[Verb, Outcome]:
+def _act(scene: Scene, message: str, move: Move | None, shut_out: bool) -> tuple[Move, Outcome]:
     if len(message) > LONGEST_MESSAGE:
-        return Verb.HINT, Outcome(Failure(lead=(f"That message is over {LONGEST_MESSAGE:,} characters. Shorten it.",)))
+        return Move(Verb.HINT), Outcome(
+            Failure(lead=(f"That message is over {LONGEST_MESSAGE:,} characters. Shorten it.",))
+        )
     move = move or parse(message, scene.context())
     if move.verb is Verb.YES and scene.offer:
         move = scene.offer
     if shut_out and move.verb not in WITHOUT_DOCUMENTS:
-        return Verb.HINT, Outcome(Notice(lead=(NOTHING_SHARED,)))
+        return Move(Verb.HINT), Outcome(Notice(lead=(NOTHING_SHARED,)))
     try:
-        return move.verb, HANDLERS[move.verb](scene, move)
+        return move, HANDLERS[move.verb](scene, move)
     except Mistake as mistake:
-        return move.verb, Outcome(Notice(lead=(str(mistake),)))
+        return move, Outcome(Notice(lead=(str(mistake),)))
     except USER_ERRORS as error:
-        return move.verb, Outcome(Failure(lead=(str(error),)))
+        return move, Outcome(Failure(lead=(str(error),)))
     except Exception:
         _log.exception("The move %s failed", move.verb)
-        return move.verb, Outcome(Failure(lead=("Sorry, that failed and nothing has changed. The log has the cause.",)))
+        return move, Outcome(Failure(lead=("Sorry, that failed and nothing has changed. The log has the cause.",)))

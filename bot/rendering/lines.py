@@ -135,14 +135,14 @@ def _document(card: DocumentCard, reply: Documents, sources: Sources) -> Iterato
     longest = 2 * SENTENCE_CHARACTERS if reply.cited else EXCERPT_CHARACTERS
     excerpt = sources.quote(card.excerpt, longest) if card.excerpt else ""
     if reply.cited:
-        yield Line(_highlighted(excerpt, reply.terms), f"[{card.number}]", 4)
+        yield Line(highlighted(excerpt, reply.terms), f"[{card.number}]", 4)
         yield Line([(title + facts, "faint")], "", 4)
         return
     marker = f"{card.number:2}"
     copies = f" (×{card.copies})" if card.copies > 1 else ""
     yield Line([(title, "strong"), (copies, "plain"), (facts, "faint")], marker, len(marker) + 2)
     if excerpt and excerpt != title:
-        yield Line(_highlighted(excerpt, reply.terms), "", len(marker) + 2)
+        yield Line(highlighted(excerpt, reply.terms), "", len(marker) + 2)
 
 
 def _reading(reply: Reading, sources: Sources) -> Iterator[Line]:
@@ -152,10 +152,10 @@ def _reading(reply: Reading, sources: Sources) -> Iterator[Line]:
         )
     text = sources.verbatim(reply.page)
     for row in ("", *inert(sources.quote(reply.page) if text is None else text).strip("\n").split("\n"), ""):
-        yield Line(_highlighted(row, reply.terms))
+        yield Line(highlighted(row, reply.terms))
 
 
-def _highlighted(text: str, terms: Sequence[int]) -> list[Span]:
+def highlighted(text: str, terms: Sequence[int]) -> list[Span]:
     spans: list[Span] = []
     position = 0
     for word in words(text) if terms else ():

@@ -28,14 +28,19 @@ def sheet_text(sheet: Sheet, sources: Sources) -> str:
     return _table(sheet, sources) if sheet.format == "csv" else "\n".join(_markdown(sheet, sources))
 
 
+def sheet_bytes(sheet: Sheet, sources: Sources) -> bytes:
+    """Excel needs the byte-order mark to read UTF-8."""
+    return sheet_text(sheet, sources).encode("utf-8-sig" if sheet.format == "csv" else "utf-8")
+
+
 def _markdown(sheet: Sheet, sources: Sources) -> Iterator[str]:
     if sheet.groups:
-        trail = [_escaped(sources.say(caption)) for caption in sheet.trail]
+        trail = [escaped(sources.say(caption)) for caption in sheet.trail]
         total = counted(sum(card.size for card in sheet.groups), "document")
         yield from (f"# {trail[0]}", "", f"{total}. Trail: {' › '.join(trail)}", "")
     for card in sheet.groups:
-        yield from (f"## {_escaped(sources.label(card.label))} ({card.size:,})", "")
-        yield from (f"- {_escaped(sources.quote(each.quote))} [{each.number}]" for each in card.summary)
+        yield from (f"## {escaped(sources.label(card.label))} ({card.size:,})", "")
+        yield from (f"- {escaped(sources.quote(each.quote))} [{each.number}]" for each in card.summary)
         yield ""
     if cited := {each.number: each.quote.key for card in sheet.groups for each in card.summary}:
         yield from ("## Sources", "", *(f"{number}. {_reference(key, sources)}" for number, key in cited.items()), "")
@@ -46,10 +51,10 @@ def _markdown(sheet: Sheet, sources: Sources) -> Iterator[str]:
 
 
 def _reference(key: int, sources: Sources) -> str:
-    return _escaped(sources.title(key) + (f" ({sources.origin(key)})" if key in sources.headings else ""))
+    return escaped(sources.title(key) + (f" ({sources.origin(key)})" if key in sources.headings else ""))
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(lambda match: "\\" + match[0], text)
 
 
@@ -66,11 +71,11 @@ def _table(sheet: Sheet, sources: Sources) -> str:
         if heading := sources.headings.get(key):
             row = (sources.title(key), heading.id, heading.source, heading.collection, str(heading.date or ""))
             credit = [DBPEDIA_CREDIT if heading.id.startswith(DBR) else ""] if sources.credit else []
-            writer.writerow([rank, *map(_cell, (*row, labels.get(key, ""))), *credit])
+            writer.writerow([rank, *map(cell, (*row, labels.get(key, ""))), *credit])
     return out.getvalue()
 
 
-def _cell(text: str) -> str:
+def cell(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula; after an apostrophe it is text."""
     line = one_line(text)
     return f"'{line}" if line.startswith(_FORMULA) else line

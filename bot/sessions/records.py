@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.moves import Move, Verb
+from bot.moves import Move
 from bot.replies import Reply
 from bot.steps import Step, new_id
 from search.results import Result
@@ -48,11 +48,11 @@ class Outcome:
 @dataclass(frozen=True)
 class Turn:
     message: str
-    verb: Verb
+    move: Move
     milliseconds: float
     stages: dict[str, float]
     collections: list[str]
-    step: str | None  # where it was made
+    step: Step | None  # where it was made
     delivery: str | None = None
     clicked: str | None = None  # the token of the turn whose reply it was a click on
     token: str = field(default_factory=new_id)
@@ -67,6 +67,7 @@ class Recorded:
     reply: Reply
     step: str | None
     offer: Move | None
+    message: str
 
 
 def dumped(adapter: TypeAdapter[Any], value: object) -> str | None:

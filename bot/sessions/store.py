@@ -1,14 +1,15 @@
 """Read and write sessions. All that one turn changes commits in one transaction."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from bot.moves import FEEDBACK, TALK
+from bot.moves import FEEDBACK, TALK, Verb
 from bot.sessions.branches import copy_steps
 from bot.sessions.database import Database, now
 from bot.sessions.records import MOVE, REPLY, RESULT, STEP, Address, Outcome, Position, Recorded, Turn, dumped
@@ -55,17 +56,18 @@ class SessionStore:
         return bool(self.database.rows(select(told.c.topic).where(told.c.user_id == user, told.c.topic == topic)))
 
     def delivered(self, delivery: str) -> Recorded | None:
-        return self._turn(turns.c.delivery == delivery)
+        return next(iter(self._turns(1, turns.c.delivery == delivery)), None)
 
     def turn(self, token: str) -> Recorded | None:
-        return self._turn(turns.c.token == token)
+        return next(iter(self._turns(1, turns.c.token == token)), None)
 
-    def latest(self, address: Address) -> Recorded | None:
-        return self._turn(*at(address))
+    def latest(self, address: Address, limit: int, types: Sequence[str] = ()) -> list[Recorded]:
+        """A session's last turns, or its last with replies of these types; the latest first."""
+        return self._turns(limit, *at(address), *([turns.c.reply_type.in_(types)] if types else ()))
 
     def record(self, address: Address, turn: Turn, outcome: Outcome) -> Recorded:
         """Commit a turn. If its delivery was recorded meanwhile, change nothing and return that one."""
-        step = outcome.step.id if outcome.step else outcome.revisit or turn.step
+        step = outcome.step.id if outcome.step else outcome.revisit or _id(turn.step)
         try:
             with self.database.writing() as connection:
                 session = _move(connection, address, turn, outcome)
@@ -77,7 +79,7 @@ class SessionStore:
             if turn.delivery and (earlier := self.delivered(turn.delivery)):
                 return earlier
             raise
-        return Recorded(address, turn.token, outcome.reply, step, outcome.offer)
+        return Recorded(address, turn.token, outcome.reply, step, outcome.offer, turn.message)
 
     def erase(self, user: str) -> None:
         """Delete all that is stored about a user."""
@@ -94,16 +96,18 @@ class SessionStore:
         stored = zip(adapters, next(iter(self.database.rows(query)), ()), strict=False)
         return Position(*(data and _parsed(adapter, data) for adapter, data in stored))
 
-    def _turn(self, *conditions: ColumnElement[bool]) -> Recorded | None:
-        own = (turns.c.token, turns.c.reply, turns.c.step_id, turns.c.offer)
-        query = select(sessions.c.user_id, sessions.c.surface, sessions.c.thread, *own).join_from(turns, sessions)
-        for *address, token, reply, step, offer in self.database.rows(
-            query.where(*conditions).order_by(turns.c.id.desc()).limit(1)
-        ):
-            return Recorded(
-                Address(*address), token, REPLY.validate_json(reply), step, offer and MOVE.validate_json(offer)
-            )
-        return None
+    def _turns(self, limit: int, *conditions: ColumnElement[bool]) -> list[Recorded]:
+        query = select(sessions.c.user_id, sessions.c.surface, sessions.c.thread, turns).join_from(turns, sessions)
+        return list(
+            map(recorded, self.database.rows(query.where(*conditions).order_by(turns.c.id.desc()).limit(limit)))
+        )
+
+
+def recorded(row: Row[*tuple[Any, ...]]) -> Recorded:
+    """From a turn joined with its session."""
+    offer = MOVE.validate_json(row.offer) if row.offer else None
+    address = Address(row.user_id, row.surface, row.thread)
+    return Recorded(address, row.token, REPLY.validate_json(row.reply), row.step_id, offer, row.message)
 
 
 @lru_cache(maxsize=256)
@@ -120,12 +124,16 @@ def at(address: Address) -> tuple[ColumnElement[bool], ...]:
     )
 
 
+def _id(step: Step | None) -> str | None:
+    return step.id if step else None
+
+
 def _session(connection: Connection, address: Address) -> tuple[int, str | None]:
     """A session's id and step. It is made if need be."""
     row = connection.execute(select(sessions.c.id, sessions.c.step_id).where(*at(address))).first()
     if row is None:
         new = insert(sessions).values(
-            user_id=address.user, surface=address.surface, thread=address.thread, created_at=now()
+            user_id=address.user, surface=address.surface, thread=address.thread, created_at=now(), updated_at=now()
         )
         row = connection.execute(new.returning(sessions.c.id, sessions.c.step_id)).one()
     return row.id, row.step_id
@@ -134,7 +142,7 @@ def _session(connection: Connection, address: Address) -> tuple[int, str | None]
 def _move(connection: Connection, address: Address, turn: Turn, outcome: Outcome) -> int:
     """Store any new step and point the session at where the user now is."""
     session, current = _session(connection, address)
-    current = outcome.revisit or current or turn.step
+    current = outcome.revisit or current or _id(turn.step)
     if step := outcome.step:
         if outcome.result:
             data = dumped(RESULT, outcome.result)
@@ -147,7 +155,7 @@ def _move(connection: Connection, address: Address, turn: Turn, outcome: Outcome
         own = {"id": step.id, "session_id": session, "data": dumped(STEP, step), "created_at": now()}
         connection.execute(insert(steps), own | links)
         current = step.id
-    changes = {"step_id": current, "offer": dumped(MOVE, outcome.offer)}
+    changes = {"step_id": current, "offer": dumped(MOVE, outcome.offer), "updated_at": now()}
     connection.execute(update(sessions).where(sessions.c.id == session), changes)
     return session
 
@@ -180,7 +188,12 @@ def _log(connection: Connection, session: int, step: str | None, turn: Turn, out
         "collections": json.dumps(turn.collections),
         "delivery": turn.delivery,
         "message": turn.message,
-        "verb": turn.verb.value,
+        "clicked": turn.clicked,
+        "move": dumped(MOVE, turn.move),
+        "verb": turn.move.verb.value,
+        "query": turn.move.text.lower() if turn.move.verb is Verb.SEARCH else None,
+        "flagged": False,
+        "note": "",
         "reply": dumped(REPLY, outcome.reply),
         "reply_type": outcome.reply.type,
         "total": outcome.reply.total,
@@ -188,4 +201,5 @@ def _log(connection: Connection, session: int, step: str | None, turn: Turn, out
         "stages": json.dumps(turn.stages),
         "created_at": now(),
     }
-    connection.execute(insert(turns), row)
+    search = select(steps.c.search_id).where(steps.c.id == step).scalar_subquery()
+    connection.execute(insert(turns).values(search_id=search), row)

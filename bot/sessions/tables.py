@@ -40,6 +40,7 @@ sessions = Table(
     Column("step_id", String),  # where the user is
     Column("offer", Text),  # the move that "yes" would make, as JSON
     Column("created_at", DateTime(timezone=True), nullable=False),
+    Column("updated_at", DateTime(timezone=True), nullable=False, index=True),
     UniqueConstraint("user_id", "surface", "thread"),
 )
 
@@ -74,14 +75,20 @@ turns = Table(
     Column("collections", Text, nullable=False),  # those that the asker could see, as JSON
     Column("delivery", String, unique=True),  # the surface's name for the message, so that a repeat is not run twice
     Column("message", Text, nullable=False),
+    Column("clicked", String),  # the token of the turn that it was a click on
+    Column("move", Text, nullable=False),  # as JSON
     Column("verb", String, nullable=False),
-    Column("reply", Text, nullable=False),  # a bot.replies.Reply as JSON
+    Column("query", Text),  # of a search, in lower case
+    Column("search_id", String),
     Column("reply_type", String, nullable=False),
     Column("total", Integer, nullable=False),
     Column("milliseconds", Float, nullable=False),
     Column("stages", Text, nullable=False),  # milliseconds by stage, as JSON
     Column("helpful", Boolean),
+    Column("flagged", Boolean, nullable=False, index=True),
+    Column("note", Text, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False, index=True),
+    Column("reply", Text, nullable=False),  # a bot.replies.Reply as JSON; last, so that reading the rest skips it
 )
 
 saved = Table(
@@ -121,4 +128,23 @@ inbox = Table(
     Column("letter", Text),  # a bot.slack.letters.Letter as JSON, until it is answered
     Column("attempts", Integer, nullable=False),
     Column("due", Float, index=True),  # when a worker may take it; one that has it keeps putting this off
+)
+
+# The owner's corrections. See bot.review.rules.
+rules = Table(
+    "rules",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("kind", String, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+)
+
+# The web page's logins, each with its password's salt and hash; and under an empty name, the key that signs cookies.
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("secret", String, nullable=False),
 )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from bot.dialog.manager import Answer
-from bot.rendering.sheets import file_name, sheet_text
+from bot.rendering.sheets import file_name, sheet_bytes
 from bot.replies import Sheet
 from bot.slack.api import Refused, Slack, Unavailable
 from bot.slack.blocks import escaped, fits, message_of
@@ -30,7 +30,7 @@ class Poster:
         reply = answer.reply
         message = message_of(answer, heard, rated=target != "aside")
         if isinstance(reply, Sheet) and (reply.format or not fits(message)):
-            self._upload(reply, sheet_text(reply, answer.sources), target)
+            self._upload(reply, sheet_bytes(reply, answer.sources), target)
         else:
             self._send(message, target)
         if target == "direct" and self._letter.place == "channel":
@@ -70,13 +70,12 @@ class Poster:
         channel, thread = self._place(target)
         return self._slack.call("chat_postMessage", channel=channel or letter.user, thread_ts=thread, **message)
 
-    def _upload(self, sheet: Sheet, content: str, target: Target) -> None:
+    def _upload(self, sheet: Sheet, data: bytes, target: Target) -> None:
         """A file cannot be ephemeral. It needs a DM's own id, which a first message reveals without another scope."""
         channel, thread = self._place("thread" if target == "thread" else "direct")
         if not channel:
             channel = self._post({"text": "Here is your file."}, "direct")["channel"]
             self._inbox.amend(self._key, replace(self._letter, direct_channel=channel))
-        data = content.encode("utf-8-sig" if sheet.format == "csv" else "utf-8")
         self._slack.call("files_upload_v2", channel=channel, thread_ts=thread, filename=file_name(sheet), file=data)
 
     def _place(self, target: Target) -> tuple[str, str | None]:

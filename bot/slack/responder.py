@@ -77,8 +77,8 @@ class Responder:
         if not common or verb in _PERSONAL or not self._directory.is_internal(letter.channel):
             return direct
         if verb is Verb.EXPORT and self._dialog.store.saved(taken.user):
-            latest = self._dialog.store.latest(thread)
-            return replace(direct, clicked=letter.clicked or (latest.token if latest else None))
+            latest = self._dialog.store.latest(thread, 1)
+            return replace(direct, clicked=letter.clicked or (latest[0].token if latest else None))
         return Route(thread, common, "aside" if verb in _QUIET else "thread", letter.clicked)
 
     def _answer(self, taken: Taken, route: Route) -> Answer | None:

@@ -36,7 +36,7 @@ def credential(name: str) -> str:
 
 def connect() -> Slack:
     slack = Slack(credential("SLACK_BOT_TOKEN"), os.environ.get("SLACK_API_URL") or "https://slack.com/api/")
-    for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):  # or Bolt would start an OAuth flow
+    for name in ("SLACK_BOT_TOKEN", "SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET"):  # or Bolt would authorise by itself
         os.environ.pop(name, None)
     return slack
 

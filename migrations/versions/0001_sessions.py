@@ -13,7 +13,7 @@ def _table(name: str, *columns: sa.schema.SchemaItem, key: tuple[str, ...] = ("i
 
 def _session_table(name: str, *columns: sa.schema.SchemaItem) -> None:
     owner = sa.ForeignKey("sessions.id", name=f"fk_{name}_session_id", ondelete="CASCADE")
-    _table(name, *columns, sa.Column("session_id", sa.Integer, owner, nullable=False))
+    _table(name, sa.Column("session_id", sa.Integer, owner, nullable=False), *columns)
     op.create_index(f"ix_{name}_session_id", name, ["session_id"])
 
 
@@ -27,8 +27,10 @@ def upgrade() -> None:
         sa.Column("step_id", sa.String),
         sa.Column("offer", sa.Text),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.UniqueConstraint("user_id", "surface", "thread", name="uq_sessions_user_id"),
     )
+    op.create_index("ix_sessions_updated_at", "sessions", ["updated_at"])
     _session_table("results", sa.Column("id", sa.String), sa.Column("data", sa.Text, nullable=False))
     _session_table(
         "steps",
@@ -49,17 +51,24 @@ def upgrade() -> None:
         sa.Column("delivery", sa.String),
         sa.Column("message", sa.Text, nullable=False),
         sa.Column("verb", sa.String, nullable=False),
-        sa.Column("reply", sa.Text, nullable=False),
+        sa.Column("clicked", sa.String),
+        sa.Column("move", sa.Text, nullable=False),
+        sa.Column("query", sa.Text),
+        sa.Column("search_id", sa.String),
         sa.Column("reply_type", sa.String, nullable=False),
         sa.Column("total", sa.Integer, nullable=False),
         sa.Column("milliseconds", sa.Float, nullable=False),
         sa.Column("stages", sa.Text, nullable=False),
         sa.Column("helpful", sa.Boolean),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("flagged", sa.Boolean, nullable=False),
+        sa.Column("note", sa.Text, nullable=False),
+        sa.Column("reply", sa.Text, nullable=False),
         sa.UniqueConstraint("token", name="uq_turns_token"),
         sa.UniqueConstraint("delivery", name="uq_turns_delivery"),
     )
     op.create_index("ix_turns_created_at", "turns", ["created_at"])
+    op.create_index("ix_turns_flagged", "turns", ["flagged"])
     _table(
         "saved",
         sa.Column("id", sa.Integer),
@@ -85,3 +94,12 @@ def upgrade() -> None:
     )
     op.create_index("ix_inbox_user_id", "inbox", ["user_id"])
     op.create_index("ix_inbox_due", "inbox", ["due"])
+    _table(
+        "rules",
+        sa.Column("id", sa.String),
+        sa.Column("kind", sa.String, nullable=False),
+        sa.Column("subject", sa.Text, nullable=False),
+        sa.Column("value", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+    )
+    _table("credentials", sa.Column("name", sa.String), sa.Column("secret", sa.String, nullable=False), key=("name",))

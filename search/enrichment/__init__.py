@@ -3,7 +3,7 @@
 Here a variant need only occur in the asker's documents. Retrieval then drops any whose passages stray from the query.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,9 +17,11 @@ from search.enrichment.wordnet import WordNet
 from search.entities.senses import is_proper, named_by
 from search.index.corpus import Corpus
 from search.queries import Query, Variant
+from search.rules import OWNER, Rules
 from search.text.words import forms, terms
 
 MOST_VARIANTS = 16
+OWNER_WEIGHT = 0.9
 VAGUE_TERMS = 4  # a longer query says what it means, and gains only the other names of what it mentions
 
 
@@ -32,8 +34,8 @@ class Enricher:
     def __call__(self, query: Query, vector: Vectors, model: Model, corpus: Corpus, graph: Graph | None) -> Query:
         if not self.enabled or not terms(query.loose):
             return query
-        named = named_by(query.loose, graph) if graph else ()
-        found = list(names(named, graph, corpus)) if graph else []
+        named = named_by(query.loose, graph, corpus.rules.entities) if graph else ()
+        found = [*_owners(query, corpus.rules), *(names(named, graph, corpus) if graph else ())]
         if vague := len(query.terms) <= VAGUE_TERMS:
             # The words of a proper name have no synonyms, and those nearest it are its rivals: Germany for France.
             proper = {term for each in named if graph and is_proper(graph, each.senses[0]) for term in each.terms}
@@ -52,13 +54,21 @@ def occurring(corpus: Corpus, variants: Sequence[Variant]) -> list[Variant]:
     return [each for each in variants if corpus.vocabulary.frequency(np.array(terms(each.text), np.int64)).all()]
 
 
+def _owners(query: Query, rules: Rules) -> Iterator[Variant]:
+    for pair in rules.synonyms:
+        for said, other in (pair, pair[::-1]):
+            if set(terms(said)) <= set(terms(query.loose)):
+                yield Variant(other, OWNER, terms(said), OWNER_WEIGHT)
+
+
 def _usable(found: Sequence[Variant], query: Query, corpus: Corpus) -> tuple[Variant, ...]:
     """Those that occur and add something, once each. A single word is spelled as the documents spell its stem."""
     variants: dict[tuple[int, ...], Variant] = {}
+    blocked = {terms(term) for said, term in corpus.rules.terms if set(terms(said)) <= set(query.terms)}
     for variant in occurring(corpus, found):
         its = terms(variant.text)
         new = not set(variant.stands_for) <= set(its) and not set(its) <= set(query.terms)
-        if its and new and its not in variants:
+        if its and new and its not in variants and its not in blocked:
             usual = corpus.vocabulary.spellings(its) if len(forms(variant.text)) == 1 else forms(variant.text)
             variants[its] = variant if usual == forms(variant.text) else replace(variant, text=usual[0])
     return tuple(variants.values())[:MOST_VARIANTS]

@@ -8,6 +8,7 @@ from search.index.corpus import Corpus
 from search.index.rows import Ints, Ragged
 from search.profiles import membership
 from search.queries import Query, Variant
+from search.rules import OWNER
 from search.text.words import terms
 
 Scores = NDArray[np.floating]
@@ -33,10 +34,10 @@ class Evidence:
         variants = [[each.weight * (term in each.stands_for) for term in query.terms] for each in query.variants]
         self._meanings = np.vstack([np.eye(self._own), *variants])  # how far an occurrence stands for each term
         self._counts, self._lengths = _counts(passage_terms, query), passage_terms.lengths
-        sure = self._counts > 0  # the user's own words, and names that are linked to the query's entities
+        sure = self._counts > 0  # the user's own words, the owner's synonyms, and names that are linked
         for column, variant in enumerate(query.variants, start=self._own):
             linked = corpus.mentions.documents(variant.entity) if variant.entity else positions[:0]
-            sure[:, column] &= corpus.mask(linked)[positions]
+            sure[:, column] &= corpus.mask(linked)[positions] | (variant.origin == OWNER)
         self.said: Mask = sure @ self._meanings > 0
         self.paraphrasing: Mask = np.zeros(len(closeness), dtype=bool)  # passages that variants alone make hits
         plain = self._sift(sure) if query.variants else sure

@@ -58,7 +58,9 @@ def _entries() -> Iterator[tuple[str, bytes]]:
         return uses[name.lower()][synset] / sum(uses[name.lower()].values())
 
     for name, senses in uses.items():
-        usual = (synset for synset in senses if share(name, synset) >= USUAL)
+        # A query's word is a noun if it can be: mobile is not nomadic.
+        nouns = [synset for synset in senses if synset.pos() == "n"]
+        usual = (synset for synset in nouns or senses if share(name, synset) >= USUAL)
         others = [each for synset in usual for each in synset.lemma_names() if share(each, synset) >= MUTUAL]
         spelled = [other.replace("_", " ") for other in dict.fromkeys(others) if other.lower() != name]
         if spelled or "_" in name:

@@ -1,6 +1,6 @@
 """The things that a query's words may name, and which of them each document is about."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -21,9 +21,15 @@ USUAL = 0.85  # of the documents with any sense
 MAJORITY = 0.5  # of a group's documents must mean a sense for it to name the group
 
 
-def named_by(text: str, graph: Graph) -> tuple[Named, ...]:
-    found = ((terms(text[each.start : each.end]), each.senses[:MOST_SENSES]) for each in graph.link_query(text))
-    return tuple(Named(own, senses) for own, senses in found if own)
+def named_by(text: str, graph: Graph, blocked: Container[int] = ()) -> tuple[Named, ...]:
+    found = (
+        Named(
+            terms(text[each.start : each.end]),
+            tuple(sense for sense in each.senses if sense not in blocked)[:MOST_SENSES],
+        )
+        for each in graph.link_query(text)
+    )
+    return tuple(each for each in found if each.terms and each.senses)
 
 
 def is_proper(graph: Graph, entity: int) -> bool:

@@ -22,6 +22,7 @@ from search.index.mentions import Mentions
 from search.index.rows import Ints, Passages, find, ints, runs
 from search.index.schema import DOCUMENTS, MENTIONS
 from search.index.vocabulary import Vocabulary
+from search.rules import Rules
 from search.text.likeness import Likeness
 
 PLACING_PASSAGES = 3  # a document is grouped by this many passages at most, so a book costs no more than an article
@@ -40,7 +41,8 @@ class Heading(NamedTuple):
 
 
 class Corpus:
-    def __init__(self, collections: Sequence[Collection], state: State) -> None:
+    def __init__(self, collections: Sequence[Collection], state: State, rules: Rules) -> None:
+        self.rules = rules
         self.collections, self.publication, self.encoder = collections, state.publication, state.encoder
         parts = [collection.directory.select(DIRECTORY_COLUMNS) for collection in collections]
         self._directory = pa.concat_tables(parts or [DOCUMENTS.empty_table()]).combine_chunks()
@@ -79,6 +81,7 @@ class Corpus:
     @cached_property
     def mentions(self) -> Mentions:
         table = pa.concat_tables([MENTIONS.empty_table(), *(collection.mentions for collection in self.collections)])
+        table = table.filter(~np.isin(ints(table["entity"]), np.array(list(self.rules.entities), np.int64)))
         return Mentions(table, self.locate(ints(table["key"])))
 
     @cached_property

@@ -6,6 +6,7 @@ from collections.abc import Container
 from search.index.catalog import Catalog, State
 from search.index.collection import Collection
 from search.index.corpus import Corpus
+from search.rules import Rules
 
 
 class IndexReader:
@@ -16,7 +17,7 @@ class IndexReader:
         self._collections: dict[str, Collection] = {}
         self._corpora: dict[tuple[str, ...], Corpus] = {}
 
-    def corpus(self, allowed: Container[str] | None) -> Corpus:
+    def corpus(self, allowed: Container[str] | None, rules: Rules) -> Corpus:
         """The latest state of the allowed collections (None allows all)."""
         with self._lock:
             if (state := self._catalog.state()) != self._state:
@@ -24,8 +25,8 @@ class IndexReader:
                 self._collections = {name: each for name, each in kept if each.state == state.collections.get(name)}
                 self._state, self._corpora = state, {}
             names = tuple(name for name in sorted(state.collections) if allowed is None or name in allowed)
-            if names not in self._corpora:
+            if names not in self._corpora or self._corpora[names].rules != rules:
                 for name in set(names) - self._collections.keys():
                     self._collections[name] = Collection(self._catalog, name, state.collections[name])
-                self._corpora[names] = Corpus([self._collections[name] for name in names], state)
+                self._corpora[names] = Corpus([self._collections[name] for name in names], state, rules)
             return self._corpora[names]

@@ -3,7 +3,9 @@
 import gzip
 import json
 import random
+import re
 import socket
+from urllib.request import urlopen
 
 import pexpect
 import pytest
@@ -134,7 +136,9 @@ def test_settings_come_from_the_file_and_the_environment_wins(library):
 
 
 def test_the_demo_indexes_the_standard_library_in_a_home_of_its_own(library):
-    (reply,) = replies(library.run("demo", "--json", input="compression\n"))
+    with library.serving("demo", "--port", 0, until="Review") as (_, said):
+        assert b"Rescatter" in urlopen(re.search(r"Chat: +(\S+)", said)[1]).read()
+    (reply,) = replies(library.run("demo", "--terminal", "--json", input="compression\n"))
     found = {each["id"] for holder in (reply, *reply["groups"]) for each in holder["documents"]}
     assert {"gzip", "bz2", "lzma"} <= found
     assert library.chat()("overview")["total"] == 48

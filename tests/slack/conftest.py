@@ -1,6 +1,5 @@
 """The real Bolt app, connected to the stand-in workspace."""
 
-import subprocess
 import time
 from contextlib import ExitStack
 
@@ -25,7 +24,7 @@ class Bot:
         enter = self._running.enter_context
         app = enter(server.answering(self.home.installation, slack, SECRET if transport == "http" else None))
         if transport == "http":
-            listening = serving.listen("127.0.0.1", 0)
+            listening = serving.listen("127.0.0.1", [0])
             self.workspace.port = listening.getsockname()[1]
             enter(serving.served(Starlette(routes=[server.events_route(app)]), listening))
         else:
@@ -33,17 +32,8 @@ class Bot:
 
     def spawn(self, *arguments):
         """The real program. Returns it with what it said as it started."""
-        environment = self.home.environment | self.workspace.environment
-        command = self.home.command("slack", *arguments)
-        process = self._running.enter_context(
-            subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
-        )
-        self._running.callback(process.kill)
-        said = ""
-        while "Answering" not in said:
-            line = process.stderr.readline()
-            assert line, said
-            said += line
+        program = self.home.serving("slack", *arguments, until="Answering", **self.workspace.environment)
+        process, said = self._running.enter_context(program)
         self.workspace.port = int(said.rpartition(":")[2].partition("/")[0]) if "http://" in said else None
         return process, said
 

@@ -1,0 +1,1 @@
+"""What the owner learns from transcripts, and the corrections that they make."""

@@ -1,0 +1,78 @@
+"""Both pages, logging in and downloads, as one application behind the gate."""
+
+from importlib.resources import files
+from typing import Annotated
+
+import gradio as gr
+from fastapi import FastAPI, Form, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.sessions import SessionMiddleware
+from starlette.types import ASGIApp
+
+from bot.installation import Installation
+from bot.rates import Rate
+from bot.web.chat import Chat
+from bot.web.gate import Gate, Site
+from bot.web.logins import Logins
+from bot.web.markup import TEMPLATES
+from bot.web.review import Review
+from search.digests import digest
+
+LARGEST_REQUEST = 1 << 16
+LOGINS_A_MINUTE = 10  # for one name; an address may try ten times as many
+COOKIE_SECONDS = 90 * 24 * 3600
+
+
+def pages(home: Installation, site: Site, logins: Logins) -> ASGIApp:
+    dialog = home.dialog()
+    dialog.engine.warm(None)
+    chat = Chat(dialog, home.audiences())
+    app = FastAPI(openapi_url=None)
+    app.get("/download/{token}")(chat.download)
+    _add_logging_in(app, logins)
+    for path, blocks in (("/review", Review(dialog).blocks()), ("/", chat.blocks())):
+        gr.mount_gradio_app(
+            app,
+            blocks,
+            path,
+            theme=gr.themes.Default(primary_hue="indigo", neutral_hue="slate"),
+            css=files(__package__).joinpath("assets/pages.css").read_text(encoding="utf-8"),
+            footer_links=[],
+            run_history=False,
+            enable_monitoring=False,
+            show_error=False,
+            max_file_size=0,
+            ssr_mode=False,
+            mcp_server=False,
+            pwa=False,
+        )
+    # Cookies take no notice of ports, so the demo's and a real installation's need different names.
+    cookie, secure = f"rescatter-{digest(logins.secret) % 16**6:06x}", (site.url or "").startswith("https")
+    gated = Gate(RequestBodyLimitMiddleware(app, LARGEST_REQUEST), site, logins)
+    return SessionMiddleware(gated, logins.secret, cookie, COOKIE_SECONDS, https_only=secure)
+
+
+def _add_logging_in(app: FastAPI, logins: Logins) -> None:
+    attempts, senders = Rate(LOGINS_A_MINUTE), Rate(10 * LOGINS_A_MINUTE)
+
+    @app.get("/login")
+    def form() -> Response:
+        return HTMLResponse(TEMPLATES.get_template("login.html").render(problem=""))
+
+    @app.post("/login")
+    def log_in(request: Request, name: Annotated[str, Form()] = "", password: Annotated[str, Form()] = "") -> Response:
+        name = name.strip().lower()
+        if not (senders.allows(request.client.host if request.client else "") and attempts.allows(name)):
+            problem, status = "Too many attempts. Wait a minute.", 429
+        elif not name.isprintable() or not logins.verify(name, password):
+            problem, status = "That name and password do not match.", 401
+        else:
+            request.session.update(login=name, stamp=logins.stamp(name))
+            return RedirectResponse("/", 303)
+        return HTMLResponse(TEMPLATES.get_template("login.html").render(problem=problem), status)
+
+    @app.post("/logout")
+    def log_out(request: Request) -> Response:
+        request.session.clear()
+        return RedirectResponse("/", 303)
