@@ -19,14 +19,17 @@ from bot.sessions.records import Address
 from bot.sessions.tables import sessions, turns
 from tests.web.browsing import chromium
 
-# Resolves in the frame after the panel has changed.
+# Resolves in the frame after the panel shows another turn.
 PAINT = """([button, panel]) => new Promise((done) => {
   const start = performance.now();
+  const state = () => document.querySelector(`${panel} [name=turn]`)?.value;
+  const before = state();
   const observer = new MutationObserver(() => {
+    if (state() === before) return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
   });
-  observer.observe(document.querySelector(panel), {childList: true, characterData: true, subtree: true});
+  observer.observe(document.querySelector(panel), {childList: true, attributes: true, subtree: true});
   document.querySelector(button).click();
 })"""
 CLICKS = {

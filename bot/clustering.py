@@ -14,15 +14,22 @@ from search.encoders.cache import ModelCache
 from search.engine import Engine
 from search.index.catalog import Catalog
 from search.indexing import Indexer, Progress, Report
+from search.readers.reading import Options
 
 
 def cluster_file(
-    file: Path, query: str, groups: int | None, models: ModelCache, encoder: str | None, progress: Progress
+    file: Path,
+    query: str,
+    groups: int | None,
+    models: ModelCache,
+    encoder: str | None,
+    progress: Progress,
+    options: Options | None = None,
 ) -> tuple[Answer, Report]:
     if len(query) > LONGEST_MESSAGE:
         raise BotError(f"The query is over {LONGEST_MESSAGE:,} characters. Shorten it.")
     catalog = Catalog("memory://")
-    report = Indexer(catalog, models, encoder, None).add([file], "file", progress)
+    report = Indexer(catalog, models, encoder, None).add([file], "file", progress, options)
     explorer = Engine(catalog, models, None, report.documents).explorer(None)
     reply: Reply = Notice(lead=("There are no documents with any text in that file.",))
     if report.documents:

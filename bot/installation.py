@@ -87,10 +87,11 @@ class Installation:
         return Audiences(self.database)
 
     def dialog(self) -> "DialogManager":
-        from bot.dialog.manager import DialogManager
+        from bot.dialog.manager import MESSAGES_A_MINUTE, DialogManager
+        from bot.rates import Rate
         from bot.review.rules import Rulebook
 
-        return DialogManager(self.engine(), self.sessions(), Rulebook(self.database).current)
+        return DialogManager(self.engine(), self.sessions(), Rulebook(self.database).current, Rate(MESSAGES_A_MINUTE))
 
     @contextmanager
     def indexer(self) -> Iterator["Indexer"]:

@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     word_vectors: Location | None = None
     wordnet_url: str | None = None
     dbpedia_url: str | None = None
+    sync_minutes: float = Field(default=15, ge=0)
     max_hits: int = Field(default=500, ge=10, le=2_000)
 
     @classmethod

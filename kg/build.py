@@ -73,7 +73,7 @@ def _writing(folder: Path, progress: Progress) -> Iterator[None]:
     """Be the folder's only writer, and leave nothing unfinished in it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / "load.lock")
+        lock = FileLock(folder / layout.LOAD_LOCK)
         try:
             lock.acquire(timeout=0)
         except Timeout:

@@ -20,6 +20,7 @@ from kg.errors import GraphError
 if sys.platform != "win32":
     import fcntl
 
+LOAD_LOCK = "load.lock"
 FORMAT = 1
 POINTER = "CURRENT"
 MANIFEST = "manifest.json"

@@ -9,6 +9,7 @@ from functools import cached_property
 from search.digests import digest
 
 TITLE_BREAK = "\n\n"
+PAGE_BREAK = "\n\f\n"  # between the pages or slides of a text
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,17 @@ class Document:
     def revision(self) -> int:
         """Changes when anything stored about the document does."""
         return digest(
-            str(self.digest), str(self.date), self.author, self.link, json.dumps(self.metadata, sort_keys=True)
+            str(self.digest),
+            self.source,
+            str(self.date),
+            self.author,
+            self.link,
+            json.dumps(self.metadata, sort_keys=True),
         )
+
+    def page_at(self, offset: int) -> int | None:
+        """The page or slide of a place in the content, if it has several."""
+        return self.content.count(PAGE_BREAK, 0, offset + 1) + 1 if PAGE_BREAK in self.text else None
 
     @property
     def blank(self) -> bool:

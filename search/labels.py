@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from search.documents import Quote
 from search.index.rows import Ints
-from search.profiles import Profiles, factorise, membership, tally
+from search.profiles import BOILERPLATE_WORTH, Profiles, factorise, membership, tally
 from search.text.phrases import Case
 
 Label = tuple[Quote, ...]
@@ -46,7 +46,9 @@ class Labeller:
         held.data[:] = 1
         self._holders = membership(groups) @ held
         self._all_holders = np.bincount(held.indices, minlength=len(distinct))
-        self._soundness = np.bincount(self._phrases, self._occurrences["soundness"]) / np.bincount(self._phrases)
+        self._soundness = np.bincount(self._phrases, self._occurrences["soundness"] * _worth(profiles)) / np.bincount(
+            self._phrases
+        )
         example = np.empty(len(distinct), dtype=np.int64)
         example[self._phrases] = np.arange(len(self._phrases))
         self._first_terms = (
@@ -135,6 +137,17 @@ def term_strengths(profiles: Profiles, groups: Ints) -> NDArray[np.float32]:
     sizes = np.bincount(groups).astype(np.float32)[:, None]
     excess = np.maximum(sums / sizes - (sums.sum(axis=0) - sums) / np.maximum(len(groups) - sizes, 1), 0)
     return np.asarray(excess / np.maximum(excess.max(axis=1, keepdims=True, initial=0), 1e-9), dtype=np.float32)
+
+
+def _worth(profiles: Profiles) -> NDArray[np.float64]:
+    """Of each stored phrase, by the sentence that it is in."""
+    sentences, phrases = profiles.passages.sentences, profiles.passages.phrases
+    if not profiles.boilerplate.any():
+        return np.ones(len(phrases.values))
+    starts, places = (
+        profiles.passages.terms.offsets[each.owners] + each.values["first"] for each in (sentences, phrases)
+    )
+    return np.where(profiles.boilerplate[np.searchsorted(starts, places, side="right") - 1], BOILERPLATE_WORTH, 1)
 
 
 def _extensions(

@@ -13,6 +13,9 @@ from search.encoders.model import Vectors, unit
 from search.index.corpus import Corpus
 from search.index.rows import Ints
 
+FEWEST_REPEATS, REPEATED_SHARE = 4, 0.03
+BOILERPLATE_WORTH = 0.02  # it is used only where there is nothing else
+
 
 class Profiles:
     """Row i describes hit i by the passages that place it. Nothing here reads or encodes text."""
@@ -52,6 +55,23 @@ class Profiles:
     @cached_property
     def weights(self) -> sparse.csr_array:
         return tf_idf(self.counts, self.rarity)
+
+    @cached_property
+    def fingerprints(self) -> Ints:
+        """Of each stored sentence; see search.rules.fingerprint."""
+        terms, sentences = self.passages.terms, self.passages.sentences
+        firsts, sums = (
+            terms.offsets[sentences.owners] + sentences.values["first"],
+            np.cumsum(np.append(0, terms.values)),
+        )
+        return np.asarray(sums[firsts + sentences.values["count"]] - sums[firsts])
+
+    @cached_property
+    def boilerplate(self) -> NDArray[np.bool_]:
+        """The stored sentences that many documents repeat word for word, such as a disclaimer. Titles are spared."""
+        values, places = self.passages.sentences.values, factorise(self.fingerprints)[1]
+        repeats = np.bincount(places, values["start"] > 0)[places]
+        return np.asarray((repeats >= max(FEWEST_REPEATS, REPEATED_SHARE * len(self))) & (values["count"] > 2))
 
     def quote(self, row: int, start: int, end: int) -> Quote:
         return Quote(self.hits[row].key, int(self.corpus.digests[self.positions[row]]), int(start), int(end))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from search.documents import Quote
 from search.encoders.model import unit
 from search.index.rows import Ints, runs
-from search.profiles import Profiles, membership, tally, tf_idf
+from search.profiles import BOILERPLATE_WORTH, Profiles, membership, tally, tf_idf
 
 CENTRAL_DOCUMENTS = 25  # sentences come from those nearest a group's centre (Borse 2017)
 QUERY_BONUS = 0.3  # for a sentence that holds all the query's words
@@ -61,10 +61,11 @@ class Sentences:
         self.quality = self._values["quality"].astype(np.float64)
         self.lengths = self._values["count"].astype(np.int64)
         firsts = profiles.passages.terms.offsets[stored.owners[wanted]] + self._values["first"]
-        columns, edges = profiles.columns[runs(firsts, self.lengths)], np.cumsum([0, *self.lengths])
-        if (blocked := profiles.corpus.rules.sentences) and len(columns):
-            self.quality[np.isin(np.add.reduceat(profiles.terms[columns], edges[:-1]), list(blocked))] = 0
-        counts = tally(columns, edges, len(profiles.terms))
+        self.quality[profiles.boilerplate[wanted]] *= BOILERPLATE_WORTH
+        self.quality[
+            np.isin(profiles.fingerprints[wanted], np.array(list(profiles.corpus.rules.sentences), np.int64))
+        ] = 0
+        counts = tally(profiles.columns[runs(firsts, self.lengths)], np.cumsum([0, *self.lengths]), len(profiles.terms))
         self.weights = tf_idf(counts, profiles.rarity)
         asked = profiles.rarity * profiles.among(query)
         self.relevance: NDArray[np.floating] = counts.sign() @ asked / max(asked.sum(), 1e-9)  # share of the query held

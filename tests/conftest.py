@@ -72,9 +72,17 @@ class Home:
         self.installation = Installation.open(Settings(home=folder / "home", **options))
         self.environment = os.environ | {"RESCATTER_HOME": str(folder / "home")}
 
-    def add(self, *paths, collection="documents"):
+    def add(self, *paths, collection="documents", options=None):
         with self.installation.indexer() as indexer:
-            return indexer.add(paths, collection)
+            return indexer.add(paths, collection, options=options)
+
+    def sync(self):
+        with self.installation.indexer() as indexer:
+            return indexer.sync("documents")
+
+    def documents(self):
+        corpus = self.explorer().corpus
+        return list(corpus.documents(corpus.keys.tolist()).values())
 
     def write(self, name, records):
         path = self.folder / name

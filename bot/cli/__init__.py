@@ -4,19 +4,22 @@ import gc
 import io
 import logging
 import os
+import re
 import sys
 
 import typer
 
-from bot.cli import conversing, documents, graph, serving, sharing, transcripts
+from bot.cli import conversing, documents, graph, serving, sharing, transcripts, upkeep
 from bot.cli.console import say
 from bot.errors import USER_ERRORS
 
 app = typer.Typer(add_completion=False, help="Conversational search: type a few words, pick groups, repeat.")
 app.command()(conversing.demo)
 app.command()(documents.add)
+app.command()(documents.sync)
 app.command()(documents.remove)
-app.command()(documents.status)
+app.command()(upkeep.status)
+app.command()(upkeep.backup)
 app.command()(sharing.share)
 app.command()(sharing.unshare)
 app.command()(conversing.chat)
@@ -38,14 +41,18 @@ def main() -> None:
         _fail(str(error))
     except (KeyboardInterrupt, typer.Abort):
         _fail("Interrupted. Run it again to carry on.", 130)
-    except OSError as error:
-        where = f": {error.filename}" if error.filename else ""
-        _fail(f"{error.strerror or error}{where}. Correct that and run it again.")
     except Exception as error:
-        logging.exception("A command failed")
-        _fail(
-            f"Failed unexpectedly ({type(error).__name__}: {str(error)[:200]}). See rescatter.log in the home folder."
-        )
+        _fail(_explained(error))
+
+
+def _explained(error: Exception) -> str:
+    if re.search("No space left|disk is full|File too large|quota exceeded", str(error), re.IGNORECASE):
+        return "The disk is full. Nothing stored is lost: make room, and run it again."
+    if isinstance(error, OSError):
+        where = f": {error.filename}" if error.filename else ""
+        return f"{error.strerror or error}{where}. Correct that and run it again."
+    logging.exception("A command failed")
+    return f"Failed unexpectedly ({type(error).__name__}: {str(error)[:200]}). See rescatter.log in the home folder."
 
 
 def _prepare_process() -> None:

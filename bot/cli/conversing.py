@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.console import installation, progress_bar, say
-from bot.cli.documents import add_to, tell_faults
+from bot.cli.documents import TextFields, TitleField, add_to
+from bot.cli.faults import tell_faults
 from bot.cli.serving import LOOPBACK, Port, serve_pages
 
 if TYPE_CHECKING:
@@ -50,15 +51,18 @@ def cluster(
     file: Annotated[Path, typer.Argument(help="A file of documents, such as JSON Lines.")],
     query: Annotated[str, typer.Option(metavar="TEXT", help="What the documents were found by.")] = "",
     groups: Annotated[int | None, typer.Option(metavar="N", min=1, max=1_000, help="How many groups to make.")] = None,
+    title_field: TitleField = None,
+    text_field: TextFields = None,
     as_json: Json = False,
 ) -> None:
     """Group and summarise the documents of one file as the chat would, storing nothing."""
     from bot.clustering import cluster_file
     from bot.terminal import show
+    from search.readers.reading import Options
 
-    home = installation(logged=False)
+    home, options = installation(logged=False), Options(title_field, tuple(text_field or ()))
     with progress_bar() as advance:
-        answer, report = cluster_file(file, query, groups, home.models(), home.settings.encoder, advance)
+        answer, report = cluster_file(file, query, groups, home.models(), home.settings.encoder, advance, options)
     tell_faults(report)
     if report.empty:
         say(f"Empty records skipped: {report.empty:,}.")

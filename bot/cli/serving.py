@@ -32,6 +32,7 @@ def serve_pages(home: "Installation", host: str, port: int | None, url: str | No
     import webbrowser
 
     from bot import serving
+    from bot.schedule import scheduled_syncs
     from bot.web.gate import Site
     from bot.web.logins import Logins
 
@@ -41,7 +42,7 @@ def serve_pages(home: "Installation", host: str, port: int | None, url: str | No
     from bot.web.app import pages
 
     address, stop = site.address(listening.getsockname()[1]), serving.stop_signal()
-    with serving.served(pages(home, site, logins), listening):
+    with serving.served(pages(home, site, logins), listening), scheduled_syncs(home):
         say(f"Chat:   {address}/")
         say(f"Review: {address}/review/?key={logins.owner_key()}")
         say("Keep the review link to yourself. Ctrl-C stops.")
@@ -70,6 +71,7 @@ def slack(
     from starlette.applications import Starlette
 
     from bot import serving
+    from bot.schedule import scheduled_syncs
     from bot.slack import server
 
     home = installation()
@@ -88,6 +90,6 @@ def slack(
             connection = serving.served(Starlette(routes=[server.events_route(app)]), listening)
         else:
             way, connection = "over Socket Mode", server.socket_mode(app, workspace, secret)
-        with connection:
+        with connection, scheduled_syncs(home):
             say(f"Answering {workspace.workspace} {way}. Ctrl-C stops.")
             stop.wait()

@@ -2,16 +2,13 @@
 
 import re
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli.console import installation, printable
-from bot.cli.documents import as_stored
+from bot.cli.documents import existing
 from bot.errors import BotError
-
-if TYPE_CHECKING:
-    from bot.installation import Installation
 
 Name = Annotated[str, typer.Argument(metavar="COLLECTION")]
 _NAME = re.compile(r"\w[\w.@+-]{0,99}")
@@ -23,7 +20,7 @@ def share(collection: Name, users: Annotated[list[str], typer.Argument(help=_WHO
     home = installation()
     if odd := [user for user in users if not _NAME.fullmatch(user)]:
         raise BotError(f"{odd[0]} is not a user. Name {_WHO}")
-    name = _known(home, collection)
+    name = existing(collection, list(home.catalog().state().collections))
     home.audiences().share(name, users)
     print(printable(home.audiences().describe([name])[0]))
 
@@ -31,7 +28,7 @@ def share(collection: Name, users: Annotated[list[str], typer.Argument(help=_WHO
 def unshare(collection: Name, users: Annotated[list[str] | None, typer.Argument(help=_WHO)] = None) -> None:
     """Take a collection away from some of its audience or, with none named, from all of it."""
     home = installation()
-    name = _known(home, collection)
+    name = existing(collection, list(home.catalog().state().collections))
     members = home.audiences().members().get(name, [])
     if strangers := [user for user in users or () if user.lower() not in members]:
         raise BotError(f"It is not shared with {strangers[0]} by name. {home.audiences().describe([name])[0]}.")
@@ -56,10 +53,3 @@ def login(
         typed = sys.stdin.isatty() and typer.prompt("Password", hide_input=True, confirmation_prompt=True)
         logins.set(name, typed or sys.stdin.readline().rstrip("\r\n"))
     print(f"Logins: {', '.join(logins.names()) or 'none'}")
-
-
-def _known(home: "Installation", collection: str) -> str:
-    known = home.catalog().state().collections
-    if (name := as_stored(collection, known)) not in known:
-        raise BotError(f"There is no collection {collection}. See those there are with: rescatter status")
-    return name

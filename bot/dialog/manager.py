@@ -11,6 +11,7 @@ from bot.dialog.scene import Mistake, Scene
 from bot.errors import USER_ERRORS
 from bot.moves import FEEDBACK, TALK, Move, Verb
 from bot.moves.grammar import Context, parse
+from bot.rates import Rate
 from bot.rendering.sources import Sources, inert
 from bot.replies import Failure, Notice, Reply
 from bot.sessions.records import Address, Outcome, Position, Recorded, Turn
@@ -20,6 +21,7 @@ from search.explorer import Explorer
 from search.rules import Rules
 
 LONGEST_MESSAGE = 2_000  # characters; the encoder reads less than this
+MESSAGES_A_MINUTE = 300  # from one user, outside the terminal
 NOTHING_SHARED = "No documents are shared with you. Whoever runs me can share some with: rescatter share"
 
 Allowed = Container[str] | None  # the collections that an asker may see; None allows all
@@ -49,8 +51,10 @@ class Answer:
 
 
 class DialogManager:
-    def __init__(self, engine: Engine, store: SessionStore, rules: Callable[[], Rules]) -> None:
-        self.engine, self.store, self.rules = engine, store, rules
+    def __init__(
+        self, engine: Engine, store: SessionStore, rules: Callable[[], Rules], rate: Rate | None = None
+    ) -> None:
+        self.engine, self.store, self.rules, self._rate = engine, store, rules, rate
 
     def explorer(self, allowed: Allowed) -> Explorer:
         return self.engine.explorer(allowed, self.rules())
@@ -63,11 +67,12 @@ class DialogManager:
         explorer = self.explorer(allowed)
         if delivery and (earlier := self.store.delivered(delivery)):
             return Answer(earlier.reply, Sources(explorer.corpus, earlier.reply), earlier)
+        if self._rate and address.surface != "terminal" and not self._rate.allows(address.user):
+            return _unrecorded(explorer, f"That is over {MESSAGES_A_MINUTE} messages in a minute. Wait a moment.")
         text = inert(message[: LONGEST_MESSAGE + 1])
         position = self._clicked(address, text, click) if click.turn else self.store.position(address)
         if position is None:
-            reply = Notice(lead=("That reply is no longer stored, or is not yours. Search again.",))
-            return Answer(reply, Sources(explorer.corpus, reply))
+            return _unrecorded(explorer, "That reply is no longer stored, or is not yours. Search again.")
         scene = Scene(address.user, explorer, self.store, position.step, position.result, position.offer)
         move, outcome = _act(scene, text, click.move, shut_out=allowed is not None and not explorer.corpus)
         if move.verb is Verb.ERASE:
@@ -109,6 +114,10 @@ class DialogManager:
             step = self.store.branch(address, turn.step) if turn.step and not rating else None
             offer = turn.offer if turn.offer != Move(Verb.ERASE) else None
         return replace(self.store.visit(address.user, step) if step else Position(), offer=offer)
+
+
+def _unrecorded(explorer: Explorer, text: str) -> Answer:
+    return Answer(Notice(lead=(text,)), Sources(explorer.corpus, ()))
 
 
 def _act(scene: Scene, message: str, move: Move | None, shut_out: bool) -> tuple[Move, Outcome]:

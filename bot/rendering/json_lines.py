@@ -57,4 +57,6 @@ def _documents(documents: Sequence[Ranked], sources: Sources) -> list[dict[str, 
 
 def _identity(key: int, sources: Sources) -> dict[str, object]:
     heading = sources.headings[key]
-    return {"id": heading.id, "source": heading.source, "title": heading.title, "collection": heading.collection}
+    known = {"date": str(heading.date or ""), "author": heading.author, "link": heading.link}
+    own = {"id": heading.id, "source": heading.source, "title": heading.title, "collection": heading.collection}
+    return {**own, **{name: value for name, value in known.items() if value}}

@@ -126,12 +126,13 @@ def cite(citation: Citation, sources: Sources) -> Span:
     title = sources.title(citation.quote.key)
     if sources.quote(citation.quote).startswith(title.removesuffix(" …")):
         return f" [{citation.number}]", "faint"
-    return f" [{citation.number}: {one_line(title, CITED_TITLE_CHARACTERS)}]", "faint"
+    where = ", ".join(filter(None, [one_line(title, CITED_TITLE_CHARACTERS), sources.page(citation.quote)]))
+    return f" [{citation.number}: {where}]", "faint"
 
 
 def _document(card: DocumentCard, reply: Documents, sources: Sources) -> Iterator[Line]:
     title = sources.title(card.key)
-    facts = f"  {sources.facts(card.key)}" if card.key in sources.headings else ""
+    facts = f"  {sources.facts(card.key, card.excerpt)}" if card.key in sources.headings else ""
     longest = 2 * SENTENCE_CHARACTERS if reply.cited else EXCERPT_CHARACTERS
     excerpt = sources.quote(card.excerpt, longest) if card.excerpt else ""
     if reply.cited:
@@ -148,7 +149,14 @@ def _document(card: DocumentCard, reply: Documents, sources: Sources) -> Iterato
 def _reading(reply: Reading, sources: Sources) -> Iterator[Line]:
     if reply.document.key in sources.headings:
         yield Line(
-            [(" · ".join(filter(None, [sources.facts(reply.document.key), sources.link(reply.document.key)])), "faint")]
+            [
+                (
+                    " · ".join(
+                        filter(None, [sources.facts(reply.document.key, reply.page), sources.link(reply.document.key)])
+                    ),
+                    "faint",
+                )
+            ]
         )
     text = sources.verbatim(reply.page)
     for row in ("", *inert(sources.quote(reply.page) if text is None else text).strip("\n").split("\n"), ""):

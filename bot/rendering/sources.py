@@ -75,9 +75,25 @@ class Sources:
         heading = self.headings.get(key)
         return next((each for each in (heading.link, heading.id) if _WEB.fullmatch(each)), None) if heading else None
 
-    def facts(self, key: int) -> str:
+    def page(self, quote: Quote | None) -> str:
+        """Where a quotation starts in a PDF or a deck."""
+        document = self.documents.get(quote.key) if quote else None
+        if (
+            not quote
+            or not document
+            or document.digest != quote.digest
+            or not (number := document.page_at(quote.start))
+        ):
+            return ""
+        return f"{'slide' if document.source.lower().endswith('.pptx') else 'p.'} {number}"
+
+    def facts(self, key: int, quote: Quote | None = None) -> str:
         heading = self.headings.get(key)
-        parts = (self.origin(key), one_line(heading.author, 60), str(heading.date or "")) if heading else ()
+        parts = (
+            (self.origin(key), self.page(quote), one_line(heading.author, 60), str(heading.date or ""))
+            if heading
+            else ()
+        )
         return " · ".join(filter(None, parts))
 
     def label(self, label: Label) -> str:

@@ -77,7 +77,7 @@ def _blocks(answer: Answer, longest: int, rated: bool) -> Iterator[Block]:
     elif isinstance(reply, Documents):
         yield from _documents(reply, sources, longest, turn)
     elif isinstance(reply, Reading):
-        yield from context(sources.facts(reply.document.key))
+        yield from context(sources.facts(reply.document.key, reply.page))
         yield from _sections(sources.verbatim(reply.page) or sources.quote(reply.page))
         choices += [buttons.button("Save", "save", turn), buttons.button("Similar", "like this", turn)]
         choices += map(buttons.link, filter(None, [sources.link(reply.document.key)]))
@@ -117,7 +117,7 @@ def _documents(reply: Documents, sources: Sources, longest: int, turn: str) -> I
         title = f"{card.number}. {one_line(sources.title(card.key), 60 + longest)}{copies}"
         excerpt = sources.quote(card.excerpt, longest * (2 if reply.cited else 1)) if card.excerpt and longest else ""
         yield section(title, buttons.button("Open", f"open {card.number}", turn))
-        yield from context(excerpt, one_line(sources.facts(card.key), longest) if longest else "")
+        yield from context(excerpt, one_line(sources.facts(card.key, card.excerpt), longest) if longest else "")
         links = [sources.link(card.key)] if longest else []
         choices = [buttons.button("Save", f"save {card.number}", turn), *map(buttons.link, filter(None, links))]
         yield {"type": "actions", "elements": choices}

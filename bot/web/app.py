@@ -21,6 +21,7 @@ from search.digests import digest
 
 LARGEST_REQUEST = 1 << 16
 LOGINS_A_MINUTE = 10  # for one name; an address may try ten times as many
+FONTS = (gr.themes.LocalFont("Source Sans Pro", weights=(400, 700)), "system-ui", "sans-serif")
 COOKIE_SECONDS = 90 * 24 * 3600
 
 
@@ -36,7 +37,7 @@ def pages(home: Installation, site: Site, logins: Logins) -> ASGIApp:
             app,
             blocks,
             path,
-            theme=gr.themes.Default(primary_hue="indigo", neutral_hue="slate"),
+            theme=gr.themes.Default(primary_hue="indigo", neutral_hue="slate", font=FONTS),
             css=files(__package__).joinpath("assets/pages.css").read_text(encoding="utf-8"),
             footer_links=[],
             run_history=False,

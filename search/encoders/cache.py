@@ -26,12 +26,10 @@ class ModelCache:
             name = _absolute(wanted or DEFAULT_MODEL)
             model = self._named(name)
             recorded = EncoderId(name, model.fingerprint, "torch" if not model.int8 or _has_gpu() else "int8")
-        elif wanted and self._named(_absolute(wanted)).fingerprint != recorded.fingerprint:
-            raise SearchError(
-                f"The index holds vectors from {recorded.model}, which {wanted} does not match. "
-                "Unset the encoder setting, or set RESCATTER_HOME to a new folder and add the documents there."
-            )
         return _start(self._recorded(recorded), int8=recorded.runtime == "int8"), recorded
+
+    def fingerprint(self, name: str) -> str:
+        return self._named(_absolute(name)).fingerprint
 
     def for_queries(self, recorded: EncoderId) -> Encoder:
         """One short text is quickest in int8 whatever built the index, and its vector is never stored."""
@@ -45,7 +43,7 @@ class ModelCache:
         if model.fingerprint != recorded.fingerprint:
             raise SearchError(
                 f"The model {recorded.model} has changed since the index was built. "
-                "Restore it, or set RESCATTER_HOME to a new folder and add the documents there."
+                "Restore it, or name it in the encoder setting and run: rescatter sync"
             )
         return model
 

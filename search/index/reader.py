@@ -20,7 +20,7 @@ class IndexReader:
     def corpus(self, allowed: Container[str] | None, rules: Rules) -> Corpus:
         """The latest state of the allowed collections (None allows all)."""
         with self._lock:
-            if (state := self._catalog.state()) != self._state:
+            if (state := self._catalog.state()).publication != self._state.publication:
                 kept = self._collections.items()
                 self._collections = {name: each for name, each in kept if each.state == state.collections.get(name)}
                 self._state, self._corpora = state, {}

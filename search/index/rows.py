@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from kg.graph import Graph
 from search.documents import Document
 from search.encoders.model import Vectors
+from search.index.keys import record_of
 from search.index.schema import MENTIONS, passage_schema
 from search.passages import PHRASE, SENTENCE, TERM, Analysis
 
@@ -20,9 +21,25 @@ Ints = NDArray[np.int64]
 DOCUMENT_COLUMNS = ("key", "source", "id", "title", "text", "date", "metadata", "author", "link")
 
 
-def document_row(key: int, document: Document, analysis: Analysis, added: int) -> dict[str, object]:
-    own = {name: getattr(document, name) for name in (*DOCUMENT_COLUMNS[1:], "digest", "revision")}
-    return {**own, "key": key, "metadata": json.dumps(document.metadata), "added": added, **analysis.likeness._asdict()}
+class Filed(NamedTuple):
+    """A document, where it was read from, and the number of the publication that brought it."""
+
+    document: Document
+    origin: str
+    added: int
+
+
+def document_row(key: int, filed: Filed, analysis: Analysis) -> dict[str, object]:
+    document = filed.document
+    own = {name: getattr(document, name) for name in DOCUMENT_COLUMNS[1:]} | {"metadata": json.dumps(document.metadata)}
+    filing = {"key": key, "origin": filed.origin, "added": filed.added}
+    return own | filing | record_of(document, filed.origin)._asdict() | analysis.likeness._asdict()
+
+
+def filed_of(rows: pa.RecordBatch) -> dict[int, Filed]:
+    documents = documents_of(rows.select(DOCUMENT_COLUMNS))
+    filings = map(Filed, documents.values(), rows["origin"].to_pylist(), rows["added"].to_pylist())
+    return dict(zip(documents, filings, strict=True))
 
 
 def documents_of(rows: pa.Table | pa.RecordBatch) -> dict[int, Document]:

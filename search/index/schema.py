@@ -11,6 +11,8 @@ TABLES: tuple[TableName, ...] = (*KEYED_TABLES, "vocabulary", "words")
 DOCUMENTS = pa.schema(
     {
         "key": pa.int64(),
+        "origin": pa.string(),  # the file or site that it was read from, which `source` may be a part of
+        "name": pa.int64(),  # see search.index.keys
         "source": pa.string(),
         "id": pa.string(),
         "title": pa.large_string(),

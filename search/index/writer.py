@@ -1,9 +1,11 @@
-"""Change one collection's tables out of readers' sight, then publish them together."""
+"""Change one collection's tables out of readers' sight."""
 
 import datetime
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,10 +15,20 @@ from lancedb.table import Table
 
 from kg.graph import Graph
 from search.documents import Document
-from search.encoders.model import Encoder, EncoderId
+from search.encoders.model import Encoder, Vectors
 from search.index import collection as reading
 from search.index.catalog import Catalog, CollectionState, among, scan
-from search.index.rows import DOCUMENT_COLUMNS, document_row, documents_of, mention_rows, passage_rows, vector_column
+from search.index.rows import (
+    DOCUMENT_COLUMNS,
+    Filed,
+    Passages,
+    document_row,
+    documents_of,
+    ints,
+    mention_rows,
+    passage_rows,
+    vector_column,
+)
 from search.index.schema import (
     DOCUMENTS,
     KEYED_TABLES,
@@ -28,10 +40,11 @@ from search.index.schema import (
     word_schema,
 )
 from search.index.vocabulary import Tally, Vocabulary
-from search.passages import analyse
+from search.passages import Analysis, analyse
 from search.text.words import words
 
-KEYS_AT_ONCE = 5_000  # in one filter or one batch of stored documents
+KEYS_AT_ONCE, STORED_AT_ONCE = 5_000, 500  # in one filter; and in one batch of stored documents
+BATCH_CHARACTERS = 300_000  # a few seconds of encoding: the progress bar moves, and writes are not tiny
 # Words get vectors, for enrichment, if this many documents hold them. That adds about a twentieth to the encoding.
 FEWEST_HOLDERS, MOST_EMBEDDED = 3, 15_000
 GRACE = datetime.timedelta(hours=2)  # superseded versions outlive any turn that reads them, and a change of clock
@@ -48,50 +61,44 @@ _FULL_TEXT = FTS(
 )
 
 
+class _Encoding(NamedTuple):
+    """A batch that waits for its vectors."""
+
+    documents: Mapping[int, Filed]
+    analyses: list[Analysis]
+    vectors: Future[Vectors]
+
+
 class CollectionWriter:
     """The caller holds the index's write lock. Whatever an earlier writer left unpublished is discarded."""
 
-    def __init__(self, catalog: Catalog, name: str, graph: Graph | None) -> None:
-        self._catalog, self._name, self._graph = catalog, name, graph
-        self._state = catalog.state()
-        self._published = self._state.collections.get(name)
-        self._prefix = self._published.prefix if self._published else f"c{uuid.uuid4().hex[:12]}"
-        self._encoder = self._state.encoder
+    def __init__(self, catalog: Catalog, published: CollectionState | None, graph: Graph | None) -> None:
+        self._catalog, self._published, self._graph = catalog, published, graph
+        self._prefix = published.prefix if published else _new_prefix()
+        self._has_remnants = bool(published and published.has_remnants)
         self._embedder: Encoder | None = None
         self._tables: dict[TableName, Table] = {}
-        self._tally = Tally()
-        self._changed = False
-        self.roots = set(self._published.roots if self._published else ())
-        self._drop_unpublished_tables()
-        if self._published:
-            for table_name, version in self._published.versions.items():
-                table = self._tables[table_name] = catalog.database.open_table(f"{self._prefix}_{table_name}")
-                if table.version != version:
-                    table.restore(version)
+        self._tally, self._changed = Tally(), False
+        self._encoding: _Encoding | None = None
+        self._background = ThreadPoolExecutor(1)
+        for name, version in published.versions.items() if published else ():
+            table = self._tables[name] = catalog.database.open_table(f"{self._prefix}_{name}")
+            if table.version != version:
+                table.restore(version)
+                self._has_remnants = self._changed = True
 
-    def stored(self) -> pa.Table:
-        """Enough of each document to tell whether a source still matches it."""
-        columns = ["key", "source", "id", "digest", "revision"]
+    def stored(self, columns: Sequence[str]) -> pa.Table:
+        self._store()
         return scan(self._tables["documents"], columns) if self._tables else DOCUMENTS.empty_table().select(columns)
 
-    def add(self, documents: Mapping[int, Document], encoder: Encoder, identity: EncoderId) -> None:
-        """Store documents under keys that are not in use."""
-        assert self._encoder in (None, identity), "a vector column never mixes encoders"
-        analyses = [analyse(document, encoder.model) for document in documents.values()]
-        vectors = encoder.encode_documents([passage.text for analysis in analyses for passage in analysis.passages])
-        added = self._state.publication + 1
-        rows = [
-            document_row(*item, analysis, added) for item, analysis in zip(documents.items(), analyses, strict=True)
-        ]
-        if not self._tables:
-            self._create(vectors.shape[1])
-        self._tables["documents"].add(pa.Table.from_pylist(rows, DOCUMENTS))
-        self._tables["passages"].add(passage_rows(list(documents), analyses, vectors))
-        if self._graph and not self._stale_links:
-            self._tables["mentions"].add(mention_rows(dict(documents), self._graph))
-        for analysis in analyses:
-            self._tally.add(analysis.words)
-        self._encoder, self._embedder, self._changed = identity, encoder, True
+    def add(self, documents: Mapping[int, Filed], encoder: Encoder, replaced: Sequence[int] = ()) -> None:
+        """Keys must be new or among those replaced. One batch is encoded while the next is read and the last stored."""
+        analyses = [analyse(each.document, encoder.model) for each in documents.values()]
+        digests = [each.document.digest for each in documents.values()]
+        vectors = self._background.submit(_encode, encoder, digests, analyses, self._known_vectors(digests))
+        self._store()
+        self.remove(replaced)
+        self._encoding, self._embedder, self._changed = _Encoding(documents, analyses, vectors), encoder, True
 
     def remove(self, keys: Sequence[int]) -> None:
         for start in range(0, len(keys), KEYS_AT_ONCE):
@@ -100,61 +107,88 @@ class CollectionWriter:
                 self._tally.remove(words(document.content))
             for name in KEYED_TABLES:
                 self._tables[name].delete(where)
-            self._changed = True
+            self._changed = self._has_remnants = True
 
-    def publish(self) -> None:
-        """Also links every document again if the graph has changed. An emptied collection ceases to exist."""
-        new_roots = self._published and self.roots != set(self._published.roots)
-        if not self._tables or not (self._changed or self._stale_links or new_roots):
-            return
-        collections = {name: state for name, state in self._state.collections.items() if name != self._name}
-        if self._tables["documents"].count_rows():
-            collections[self._name] = self._finish()
-        encoder = self._encoder if collections else None
-        self._state = replace(
-            self._state, publication=self._state.publication + 1, encoder=encoder, collections=collections
-        )
-        self._catalog.publish(self._state)
-        self._published, self._changed = collections.get(self._name), False
-        if self._published is None:
-            self._tables = {}
-            self._drop_unpublished_tables()
+    def move(self) -> None:
+        """Carry on in new tables that hold only the live rows."""
+        self._prefix = _new_prefix()
+        for name, old in self._tables.items():
+            self._tables[name] = self._catalog.database.create_table(f"{self._prefix}_{name}", schema=old.schema)
+            if old.count_rows():
+                self._tables[name].add(old.search().limit(None).to_batches(STORED_AT_ONCE))
+        self._changed, self._has_remnants = True, False
+
+    def finish(self, final: bool = True) -> CollectionState | None:
+        """The state to publish; None without documents. They are all linked again if the graph has changed."""
+        self._store()
+        tables, published = self._tables, self._published
+        if not tables or not tables["documents"].count_rows():
+            return None
+        if published and published.settled and not self._changed and not self._stale_links:
+            return published
+        if self._graph and self._stale_links:
+            tables["mentions"].delete("true")
+            for rows in stored_batches(tables["documents"]):
+                tables["mentions"].add(mention_rows(documents_of(rows.select(DOCUMENT_COLUMNS)), self._graph))
+        vocabulary = self._tally.applied_to(scan(tables["vocabulary"], VOCABULARY.names))
+        tables["vocabulary"].add(vocabulary, mode="overwrite")
+        self._embed_words(Vocabulary([vocabulary], 0))
+        self._index(final)
+        versions = {name: table.version for name, table in tables.items()}
+        counts = (tables["documents"].count_rows(), tables["passages"].count_rows())
+        graph = self._graph.version if self._graph else None
+        self._published = CollectionState(self._prefix, versions, *counts, graph, final, self._has_remnants)
+        self._tally, self._changed = Tally(), False
+        return self._published
 
     @property
     def _stale_links(self) -> bool:
         return bool(self._graph and self._published and self._published.graph != self._graph.version)
 
-    def _create(self, dimensions: int) -> None:
-        schemas = (DOCUMENTS, passage_schema(dimensions), MENTIONS, VOCABULARY, word_schema(dimensions))
-        for name, schema in zip(TABLES, schemas, strict=True):
-            self._tables[name] = self._catalog.database.create_table(f"{self._prefix}_{name}", schema=schema)
+    @cached_property
+    def _digests(self) -> dict[int, int]:
+        """The keys of the contents that were there before this writer began."""
+        rows = scan(self._tables["documents"], ("digest", "key")).to_pydict() if self._published else {}
+        return dict(zip(*rows.values(), strict=True))
 
-    def _finish(self) -> CollectionState:
-        tables = self._tables
-        if self._graph and self._stale_links:
-            tables["mentions"].delete("true")
-            for documents in self._batches():
-                tables["mentions"].add(mention_rows(documents, self._graph))
-        vocabulary = self._tally.applied_to(scan(tables["vocabulary"], VOCABULARY.names))
-        tables["vocabulary"].add(vocabulary, mode="overwrite")
-        self._tally = Tally()
-        self._embed_words(Vocabulary([vocabulary], 0))
-        for name, table in tables.items():
+    def _known_vectors(self, digests: Sequence[int]) -> dict[int, Vectors]:
+        """A document that was moved or copied, or of which only metadata changed, is not encoded again."""
+        if not (keys := [self._digests[each] for each in digests if each in self._digests]):
+            return {}
+        contents = scan(self._tables["documents"], ("key", "digest"), among(keys)).to_pydict().values()
+        rows = scan(self._tables["passages"], ("key", "ordinal", "vector"), among(keys)).sort_by("ordinal")
+        owners, vectors = ints(rows["key"]), Passages(rows).vectors
+        return {content: vectors[owners == key] for key, content in zip(*contents, strict=True)}
+
+    def _store(self) -> None:
+        if self._encoding is None:
+            return
+        (documents, analyses, future), self._encoding = self._encoding, None
+        rows = [document_row(*item, each) for item, each in zip(documents.items(), analyses, strict=True)]
+        linked = {key: each.document for key, each in documents.items()}
+        mentions = mention_rows(linked, self._graph) if self._graph and not self._stale_links else None
+        for analysis in analyses:
+            self._tally.add(analysis.words)
+        vectors = future.result()
+        if not self._tables:
+            schemas = (DOCUMENTS, passage_schema(vectors.shape[1]), MENTIONS, VOCABULARY, word_schema(vectors.shape[1]))
+            for name, schema in zip(TABLES, schemas, strict=True):
+                self._tables[name] = self._catalog.database.create_table(f"{self._prefix}_{name}", schema=schema)
+        self._tables["documents"].add(pa.Table.from_pylist(rows, DOCUMENTS))
+        self._tables["passages"].add(passage_rows(list(documents), analyses, vectors))
+        if mentions:
+            self._tables["mentions"].add(mentions)
+
+    def _index(self, final: bool) -> None:
+        """A checkpoint leaves its rows as they are: compacting at each would rewrite the collection over and over."""
+        for name, table in self._tables.items() if final else ():
             table.optimize(cleanup_older_than=self._age_of_published(name) + GRACE)
-        passages = tables["passages"]
+        passages = self._tables["passages"]
         indexed = {column for index in passages.list_indices() for column in index.columns}
         if "stems" not in indexed:
             passages.create_index("stems", config=_FULL_TEXT)
-        if "vector" not in indexed and passages.count_rows() > reading.RESIDENT_PASSAGES:
+        if final and "vector" not in indexed and passages.count_rows() > reading.RESIDENT_PASSAGES:
             passages.create_index("vector", config=IvfSq(distance_type="dot"))
-        return CollectionState(
-            self._prefix,
-            {name: table.version for name, table in tables.items()},
-            tables["documents"].count_rows(),
-            passages.count_rows(),
-            tuple(sorted(self.roots)),
-            self._graph.version if self._graph else None,
-        )
 
     def _embed_words(self, vocabulary: Vocabulary) -> None:
         """Words that have left the collection lose their vectors, and new ones gain them if an encoder is at hand."""
@@ -168,19 +202,30 @@ class CollectionWriter:
             )
         self._tables["words"].add(pa.concat_tables(parts), mode="overwrite")
 
-    def _batches(self) -> Iterator[dict[int, Document]]:
-        query = self._tables["documents"].search().select(list(DOCUMENT_COLUMNS)).limit(None)
-        return map(documents_of, query.to_batches(KEYS_AT_ONCE))
-
     def _age_of_published(self, name: TableName) -> datetime.timedelta:
         """Clean-up must spare the published version however old it is: readers and a restart still need it."""
-        published = self._published.versions[name] if self._published else 0
+        published = self._published.versions[name] if self._published and self._published.prefix == self._prefix else 0
         times = (each["timestamp"] for each in self._tables[name].list_versions() if each["version"] >= published)
         return max(datetime.datetime.now(datetime.UTC) - min(times).astimezone(datetime.UTC), datetime.timedelta())
 
-    def _drop_unpublished_tables(self) -> None:
-        published = {state.prefix for state in self._state.collections.values()}
-        for name in self._catalog.table_names():
-            prefix, _, kind = name.partition("_")
-            if kind in TABLES and len(prefix) == len(self._prefix) and prefix[0] == "c" and prefix not in published:
-                self._catalog.database.drop_table(name)
+
+def weight(document: Document) -> int:
+    return len(document.content) + 100  # even the shortest text costs an encoder call
+
+
+def stored_batches(documents: Table) -> Iterator[pa.RecordBatch]:
+    yield from (documents.search().limit(None).to_batches(STORED_AT_ONCE))
+
+
+def _encode(
+    encoder: Encoder, digests: Sequence[int], analyses: Sequence[Analysis], known: dict[int, Vectors]
+) -> Vectors:
+    new = {content: each.passages for content, each in zip(digests, analyses, strict=True)}
+    new = {content: passages for content, passages in new.items() if len(known.get(content, ())) != len(passages)}
+    encoded = encoder.encode_documents([passage.text for passages in new.values() for passage in passages])
+    found = known | dict(zip(new, np.split(encoded, np.cumsum([*map(len, new.values())], dtype=int)), strict=False))
+    return np.concatenate([found[content] for content in digests])
+
+
+def _new_prefix() -> str:
+    return f"c{uuid.uuid4().hex[:12]}"

@@ -6,16 +6,18 @@ stand in for one: "the" opens a noun phrase, "to" opens a verb, and a word follo
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from search.text.lists import word_list
-from search.text.words import Word
+from search.text.words import HAN, Word
 
 _FILLER = word_list("filler")
 _VAGUE = word_list("vague")
 _BEFORE_NOUN = word_list("before_noun")
 _BEFORE_VERB = word_list("before_verb")
 _AFTER_VERB = word_list("after_verb")
+_GERMAN = word_list("german")
 _REPORTING = frozenset({"said", "says", "told", "tells", "added", "writes", "wrote"})  # their subject is no topic
 _NOT_A_HEAD = ("ed", "ly", "ous", "ful", "less", "able", "ible", "ical", "est")
 _NOUN_ENDINGS = ("eed", "bed", "ply", "mily", "mbly", "table", "cable", "variable", "test", "rest", "quest", "vest")
@@ -41,6 +43,13 @@ class Phrase(NamedTuple):
 
 
 def phrases(text: str, words: Sequence[Word]) -> Iterator[Phrase]:
+    if not text.isascii() and any(HAN.match(word.surface) for word in words):
+        yield from _chinese(words)
+        return
+    forms = {word.form for word in words}
+    if len(forms & _GERMAN) >= 2 and forms.isdisjoint(("the", "and", "of", "to", "is")):
+        yield from _german(words)
+        return
     content = [word for word in words if word.term]
     headline = len(content) > 1 and sum(word.surface[0].islower() for word in content) * 4 < len(content)
     for first, last in _runs(text, words, headline):
@@ -56,6 +65,29 @@ def phrases(text: str, words: Sequence[Word]) -> Iterator[Phrase]:
             opened = before in _BEFORE_NOUN or phrase.case is not Case.LOWER or phrase.first > first
             speaker = phrase.case is not Case.LOWER and (before in _REPORTING or after in _REPORTING)
             yield phrase._replace(soundness=phrase.soundness * (1 if opened else 0.7) * (0.4 if speaker else 1))
+
+
+def _german(words: Sequence[Word]) -> Iterator[Phrase]:
+    """German writes its nouns with a capital, and its compounds as one word."""
+    for at, word in enumerate(words):
+        if word.term and word.surface[0].isupper() and len(word.form) > 2 and word.form not in _GERMAN:
+            yield Phrase(at, at, 1.0 if at else 0.3, Case.NAME)
+
+
+def _chinese(words: Sequence[Word]) -> Iterator[Phrase]:
+    """Nouns, alone and in pairs."""
+    nouns = {at for at, word in enumerate(words) if word.term and _is_chinese_noun(word.surface)}
+    for at in sorted(nouns):
+        yield Phrase(at, at, 1.0, Case.NAME)
+        if at + 1 in nouns and words[at].end == words[at + 1].start:
+            yield Phrase(at, at + 1, 1.0, Case.NAME)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_chinese_noun(word: str) -> bool:
+    import rjieba  # loads its dictionary
+
+    return len(word) > 1 and str(rjieba.tag(word)[-1][1]).startswith(("n", "vn", "eng"))
 
 
 def _runs(text: str, words: Sequence[Word], headline: bool) -> Iterator[tuple[int, int]]:

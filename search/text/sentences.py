@@ -1,9 +1,11 @@
 """Cut a text into sentences, and tell its prose from quoted replies, signatures, code and tables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from search.documents import PAGE_BREAK
 from search.text.lists import word_list
 from search.text.words import Word
 
@@ -13,8 +15,21 @@ _PERSONAL = frozenset({"he", "she", "his", "her", "him", "i", "my", "me", "i'm",
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _QUOTED = re.compile(r"\s{0,8}(?:[A-Za-z]{0,4}>|[|:}] )")
-_ATTRIBUTION = re.compile(r"^\s*In (?:article\b|<)|\b(?:writes|wrote)\s*(?::|\.\.\.)\s*$")
-_SIGNATURE = re.compile(r"--\s*$")
+_ATTRIBUTION = re.compile(
+    r"^\s*In (?:article\b|<)|\b(?:writes|wrote|schrieb[^:]{0,80})\s*(?::|\.\.\.)\s*$|^On .{5,60}\d:\d\d"
+)
+_SIGNATURE = re.compile(
+    r"(?:--|(?:(?:best|kind|warm) )?(?:regards|wishes)[,.]?|(?:yours )?sincerely,?|(?:cheers|best|(?:many )?thanks),"
+    r"|sent from my .{1,30}|(?:mit freundlichen|viele|beste) gr(?:ü|ue)(?:ß|ss)en?,?)\s*$",
+    re.IGNORECASE,
+)
+# Outlook quotes the whole of an earlier message, under a heading and with no mark on its lines.
+_EARLIER_MESSAGE = re.compile(
+    r"^(?:-{2,} ?(?:Original Message|Ursprüngliche Nachricht) ?-{2,}|(?:From|Von): .{1,200}\n+(?:Sent|Gesendet): )",
+    re.MULTILINE | re.IGNORECASE,
+)
+_SPEAKER = re.compile(r"\[[^\[\]]{1,80}\]$")
+_DIGITS = re.compile(r"\d+")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _RULE = re.compile(r"([-=_*~#+^/\\])\1{3}|\|\s*$|\S {6,}\S")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,3}[.)])\s+")
@@ -68,13 +83,17 @@ def quotability(sentence: str, its_words: Sequence[Word]) -> float:
 def _blocks(text: str, start: int) -> Iterator[Sentence]:
     """Paragraphs and list items with their wrapped lines joined; each line that is not prose stands alone."""
     lines = list(_LINE.finditer(text, start))
-    signature = next((line.start() for line in lines[-SIGNATURE_LINES:] if _SIGNATURE.match(line[0])), len(text))
+    end = earlier.start() if (earlier := _EARLIER_MESSAGE.search(text, start)) else len(text)
+    own = [line for line in lines if line.start() < end and not line[0].isspace() and not _QUOTED.match(line[0])]
+    signature = next((line.start() for line in own[1:][-SIGNATURE_LINES:] if _SIGNATURE.match(line[0])), end)
+    furniture = _furniture(text[start:])
     paragraph: int | None = None
     fenced = False
     for line in lines:
         fence = _FENCE.match(line[0]) is not None
         fenced ^= fence
         prose = not (fence or fenced or line.start() >= signature or _is_aside(line[0]))
+        prose = prose and not (furniture and _DIGITS.sub("0", line[0].strip()) in furniture)
         bullet = _BULLET.match(line[0]) if prose else None
         if paragraph is not None and (bullet or not prose):
             yield Sentence(paragraph, line.start(), prose=True)
@@ -87,10 +106,21 @@ def _blocks(text: str, start: int) -> Iterator[Sentence]:
         yield Sentence(paragraph, len(text), prose=True)
 
 
+def _furniture(text: str) -> set[str]:
+    """Running headers and footers: lines at the edges of many pages, with their numbers as 0."""
+    if PAGE_BREAK not in text:
+        return set()
+    pages = [list(filter(None, map(str.strip, page.split("\n")))) for page in text.split(PAGE_BREAK)]
+    edges = Counter(each for page in pages for each in {_DIGITS.sub("0", line) for line in (*page[:2], *page[-2:])})
+    return {line for line, count in edges.items() if count >= min(3, len(pages))}
+
+
 def _is_aside(line: str) -> bool:
     wrapped = len(line) < 160  # a paragraph on one line stays prose whatever it mentions
     return bool(
-        line.isspace() or _QUOTED.match(line) or (wrapped and (_ATTRIBUTION.search(line) or _RULE.search(line)))
+        line.isspace()
+        or _QUOTED.match(line)
+        or (wrapped and (_ATTRIBUTION.search(line) or _RULE.search(line) or _SPEAKER.match(line)))
     )
 
 

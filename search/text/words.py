@@ -13,12 +13,13 @@ from search.text.lists import word_list
 
 STOP_WORDS = word_list("stop")
 
-_UNSPACED = r"\p{Han}\p{Hiragana}"  # scripts written without spaces are indexed a character at a time
+_UNSPACED = r"\p{Han}\p{Hiragana}"  # Chinese is cut by a dictionary, and hiragana a character at a time
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
 _WORD = regex.compile(
-    rf"{_LETTER}+(?:(?:['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){_LETTER}+)*(?:(?<=\b\p{{L}})(?:\+\+|#)(?!\w))?|[{_UNSPACED}]",
+    rf"{_LETTER}+(?:(?:['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){_LETTER}+)*(?:(?<=\b\p{{L}})(?:\+\+|#)(?!\w))?|\p{{Hiragana}}",
     regex.V1,
 )
+HAN = regex.compile(r"\p{Han}+")
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
 _LONGEST_STEM = 40  # longer runs of letters are encoded data; their start is enough to find them
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -40,7 +41,13 @@ class Word(NamedTuple):
 
 
 def words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
-    return [Word(match.start(), match.end(), *_inflect(match[0])) for match in _WORD.finditer(text, start, end)]
+    found = [Word(match.start(), match.end(), *_inflect(match[0])) for match in _WORD.finditer(text, start, end)]
+    if text.isascii() or not (runs := list(HAN.finditer(text, start, end))):
+        return found
+    import rjieba  # loads its dictionary
+
+    cut = ((run.start(), *token) for run in runs for token in rjieba.tokenize(run[0]))
+    return sorted(found + [Word(at + first, at + last, *_inflect(surface)) for at, surface, first, last in cut])
 
 
 def terms(text: str) -> tuple[int, ...]:
@@ -49,7 +56,7 @@ def terms(text: str) -> tuple[int, ...]:
 
 
 def forms(text: str) -> list[str]:
-    return [_inflect(surface)[1] for surface in _WORD.findall(text)]
+    return [word.form for word in words(text)]
 
 
 @lru_cache(maxsize=1 << 17)

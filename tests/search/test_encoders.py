@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from search.encoders.cache import ModelCache
-from search.encoders.model import EncoderId
 from search.errors import SearchError
 
 
@@ -43,7 +42,9 @@ def test_torch_and_int8_agree_and_torch_ignores_companions_too(encoder, texts):
     assert np.allclose(vectors[3], full.encode_documents(texts[3:4])[0], atol=1e-6)
 
 
-def test_any_model_folder_is_exported_once_and_never_mixed_with_another(other_model, encoder, texts, tmp_path):
+def test_any_model_folder_is_exported_once_and_takes_over_an_index_aside(
+    other_model, encoder, texts, tmp_path, new_home, shelf
+):
     folder, network = other_model
     announced = []
     cache = ModelCache(tmp_path, announced.append)
@@ -52,13 +53,19 @@ def test_any_model_folder_is_exported_once_and_never_mixed_with_another(other_mo
     assert (other.encode_documents(texts) * expected).sum(axis=1).min() > 0.98
     assert cache.for_indexing(str(folder), identity)[1] == identity
     assert len(announced) == 1
+
+    shutil.copytree(encoder.model.folder, other.model.folder.with_name(encoder.model.fingerprint))
+    home = new_home(shelf, cache=tmp_path, encoder=str(folder))
+    chat, serving = home.chat(), []
+    chat("goalkeeper", "save 1")
+    with home.installation.indexer() as indexer:
+        indexer.sync("documents", lambda _, done, total: done == total and serving.append(chat.ids("goalkeeper")))
+    assert "other-7" in serving[0]
+    assert (home.explorer().corpus.encoder, len(home.explorer().corpus)) == (identity, 48)
+    assert chat.ids("saved") == {"other-7"}
+
     shutil.rmtree(folder)
     assert cache.for_queries(identity).encode_queries(["owl"]).shape == (1, 32)
-
-
-def test_an_index_refuses_another_encoder(models):
-    with pytest.raises(SearchError, match="holds vectors from elsewhere"):
-        models.for_indexing("sentence-transformers/all-MiniLM-L6-v2", EncoderId("elsewhere", "0123", "int8"))
 
 
 def test_a_model_that_cannot_be_had_says_how_to_supply_one(tmp_path, monkeypatch):

@@ -11,12 +11,13 @@ from search.index.keys import Record, reconcile
 from search.index.writer import CollectionWriter
 from search.text.words import terms
 
-RECORDS = st.lists(st.builds(lambda id, n: Record(id, n, n), st.sampled_from("abcd"), st.integers(1, 5)), max_size=8)
+RECORDS = st.lists(st.builds(lambda id, n: Record(id, n, n), st.integers(1, 4), st.integers(1, 5)), max_size=8)
 
 
 def applied(records, stored):
     changes = reconcile("collection", "source", records, stored)
-    return {key: record for key, record in stored.items() if key not in changes.remove} | dict(changes.write.values())
+    kept = {key: record for key, record in stored.items() if key not in changes.remove}
+    return kept | {key: records[at] for at, key in changes.write.items()}
 
 
 def keys_by_text(home):
@@ -29,7 +30,7 @@ def test_every_record_is_kept_and_no_key_comes_to_mean_another_id(first, second)
     before = applied(first, {})
     after = applied(second, before)
     assert sorted(after.values()) == sorted(second)
-    assert all(before[key].id == after[key].id for key in before.keys() & after.keys())
+    assert all(before[key].name == after[key].name for key in before.keys() & after.keys())
     assert not reconcile("collection", "source", second[::-1], after).write
 
 
@@ -64,7 +65,7 @@ def test_a_line_that_cannot_be_read_deletes_nothing(empty):
 def test_an_interrupted_write_is_never_seen_and_is_made_good(empty, monkeypatch):
     empty.hold(["Otters swim."])
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(CollectionWriter, "publish", lambda _: 1 / 0)
+        patch.setattr(CollectionWriter, "_index", lambda *_: 1 / 0)
         empty.hold(["Otters dive.", "Badgers dig."])
     assert list(keys_by_text(empty)) == ["Otters swim."]
     empty.hold(["Otters dive.", "Badgers dig."])

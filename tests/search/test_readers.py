@@ -1,5 +1,7 @@
+import csv
 import datetime
 import gzip
+import io
 import json
 
 import pytest
@@ -8,10 +10,10 @@ from hypothesis import strategies as st
 
 from search.documents import Document
 from search.errors import SearchError
-from search.readers import read
+from search.readers import read, read_stream
 from search.readers.dates import parse_date
 from search.readers.faults import Fault
-from search.readers.folders import files_under
+from search.readers.reading import Options, Reading
 
 TEXT = "The café in Zürich charges €4 for a crème brûlée, and the naïve critic called it “très cher”."
 
@@ -20,7 +22,7 @@ TEXT = "The café in Zürich charges €4 for a crème brûlée, and the naïve 
 def reading(tmp_path):
     def items(name, content):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read(tmp_path / name))
+        return [each for each in read(tmp_path / name) if isinstance(each, Document) or each.effect != "read"]
 
     return items
 
@@ -63,8 +65,8 @@ def test_an_unreadable_file_names_the_cause(reading, name, content, cause):
 
 
 def test_a_document_past_the_size_limit_is_refused(reading):
-    with pytest.raises(SearchError, match="32 MB"):
-        reading("a.txt.gz", gzip.compress(b"a" * (33 << 20), 1))
+    with pytest.raises(SearchError, match="16 MB"):
+        reading("a.txt.gz", gzip.compress(b"a" * (17 << 20), 1))
 
 
 @given(st.dates(datetime.date(1975, 1, 1), datetime.date(2100, 1, 1)), st.sampled_from(["%F", "%d %B %Y", "%b %d, %Y"]))
@@ -77,9 +79,55 @@ def test_an_ambiguous_date_is_not_guessed():
         parse_date("01/02/2024")
 
 
-def test_folders_leave_out_hidden_files_dependencies_and_links_that_lead_away(tmp_path):
-    for name in ("in/a.md", "in/.secret.txt", "in/.git/b.txt", "in/node_modules/c.md", "out.txt"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text("words")
-    (tmp_path / "in" / "link.txt").symlink_to(tmp_path / "out.txt")
-    assert [item.name for item in files_under(tmp_path / "in") if not isinstance(item, Fault)] == ["a.md"]
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'Title,Text\nOwls,"They hunt, at night."\nBats,They fly.\n'),
+        ("a.csv", "sep=;\nAnimal report\n;\nTITLE ;Body\nOwls;They hunt, at night.\n;\nBats;They fly.\n"),
+        ("a.tsv", "subject\tdescription\nOwls\tThey hunt, at night.\nBats\tThey fly."),
+        ("a.json", '[{"title": "Owls", "text": "They hunt, at night."},\n{"title": "Bats", "text": "They fly."}]'),
+        ("a.jsonl", '{"title": "Owls", "text": "They hunt, at night."}\n{"title": "Bats", "body": "They fly."}'),
+        (
+            "a.json",
+            '{"count": 2, "issues": [{"fields": {"summary": "Owls", "description": "They hunt, at night."}},'
+            '{"fields": {"summary": "Bats", "description": "They fly."}}]}',
+        ),
+    ],
+)
+def test_records_are_the_same_however_they_are_saved(reading, name, content):
+    found = [(each.title, each.text) for each in reading(name, content)]
+    assert found == [("Owls", "They hunt, at night."), ("Bats", "They fly.")]
+
+
+def test_fields_are_found_by_content_and_named_and_options_override(tmp_path):
+    rows = [
+        f"{n},Nachricht Nummer {n},Der Drucker im zweiten Stock druckt seit gestern nicht mehr {n},offen"
+        for n in range(9)
+    ]
+    (file := tmp_path / "a.csv").write_text("\n".join(["Nr,Betreff,Inhalt,Status", *rows]))
+    assert next(read(file)).reason == 'title "Betreff", text "Inhalt"'
+    assert list(read(file, Options("status", ("BETREFF",))))[1].content == "offen\n\nNachricht Nummer 0"
+    with pytest.raises(SearchError, match='no field "body", only Nr, Betreff'):
+        list(read(file, Options(text_fields=("body",))))
+
+
+def test_patents_are_their_abstract_and_claims(reading):
+    (patent,) = reading(
+        "a.jsonl", '{"title": "Spoke", "abstract": "A rod.", "claims": ["One.", "Two."], "label": "B60B"}'
+    )
+    assert patent.text == "A rod.\n\nOne.\n\nTwo."
+
+
+def test_a_columns_other_dates_settle_an_ambiguous_one(reading):
+    assert reading("a.csv", "date,text\n01/02/2024,a\n25/02/2024,b")[0].date == datetime.date(2024, 2, 1)
+
+
+CELL = st.text(st.sampled_from('abé ,;"\n|\t'), max_size=20).map(lambda text: f"w{text}ord")
+
+
+@given(st.lists(st.tuples(CELL, CELL), min_size=1, max_size=5), st.sampled_from(",;\t|"))
+def test_whatever_a_csv_writer_writes_is_read_back(rows, separator):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator).writerows([("author", "text"), *rows])
+    items = read_stream(io.BytesIO(out.getvalue().encode("utf-8-sig")), "a.csv", Reading("a.csv", Options()))
+    assert [(each.author, each.text) for each in items if isinstance(each, Document)] == rows

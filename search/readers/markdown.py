@@ -1,23 +1,19 @@
-"""Plain text and Markdown: one file, one document."""
+"""Markdown, without its markup. The title is the front matter's or an opening heading."""
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
+from dataclasses import replace
 from typing import BinaryIO
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from search.documents import Document
-from search.errors import SearchError
 from search.readers.dates import parse_date
-from search.readers.decoding import MOST_BYTES, TOO_LARGE, encoding_of
+from search.readers.decoding import decoded
 from search.readers.faults import Fault
+from search.readers.reading import Item, Reading
 
-LONGEST_TITLE = 120  # a first line longer than this is a paragraph
-
-_HEADING = re.compile(rf"([^\n]{{1,{LONGEST_TITLE}}})(?<![.,;:])\n(?:[=-]{{3,}}\n)?[ \t]*\n")
 _FRONT_MATTER = re.compile(r"---\n(.{0,8000}?)\n---\n", re.DOTALL)
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>]*>", re.DOTALL)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -25,18 +21,10 @@ _LAYOUT = {"list_item_open": "- ", "td_close": " | ", "th_close": " | ", "tr_ope
 _BLOCK_ENDS = frozenset({"paragraph_close", "heading_close", "table_close"})
 
 
-def read_text(stream: BinaryIO, source: str) -> Iterator[Document | Fault]:
-    """The title is a first line that stands alone, or else the file's name."""
-    text = _decoded(stream).strip()
-    if heading := _HEADING.match(text):
-        yield Document(source, source, heading[1].strip(), text[heading.end() :].strip("\n"))
-    else:
-        yield Document(source, source, _named(source, text), text)
-
-
-def read_markdown(stream: BinaryIO, source: str) -> Iterator[Document | Fault]:
-    """The text is kept without its markup. The title is the front matter's, an opening heading or the file's name."""
-    fields, markdown = _front_matter(_decoded(stream).lstrip("\n"))
+def read(stream: BinaryIO, reading: Reading) -> Iterator[Item]:
+    fields, markdown = _front_matter(
+        "".join(f"{line.rstrip()}\n" for line in decoded(stream).splitlines()).lstrip("\n")
+    )
     tokens = _MARKDOWN.parse(markdown)
     title = str(fields.pop("title", ""))
     if not title and tokens and tokens[0].type == "heading_open":
@@ -45,23 +33,9 @@ def read_markdown(stream: BinaryIO, source: str) -> Iterator[Document | Fault]:
         date = parse_date(fields.get("date"))
     except ValueError as error:
         date = None
-        yield Fault(source, str(error), lost=False)
-    text = _plain(tokens).strip()
-    yield Document(source, source, title or _named(source, text), text, date, fields)
-
-
-def _decoded(stream: BinaryIO) -> str:
-    data = stream.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise SearchError(TOO_LARGE)
-    if (encoding := encoding_of(data)) is None:
-        raise SearchError("binary data, not text")
-    return "\n".join(line.rstrip() for line in data.decode(encoding, errors="replace").splitlines()) + "\n"
-
-
-def _named(source: str, text: str) -> str:
-    """An empty file stays empty: its name alone is no document."""
-    return PurePath(source.removesuffix(".gz")).stem if text else ""
+        yield Fault(reading.source, str(error), effect="kept")
+    document = reading.document(title, _plain(tokens).strip(), date, str(fields.get("author", "")))
+    yield replace(document, metadata=fields, link=str(fields.get("url", "")))
 
 
 def _front_matter(markdown: str) -> tuple[dict[str, object], str]:
