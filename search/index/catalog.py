@@ -127,7 +127,7 @@ class Catalog:
     def drop_history(self) -> None:
         """Of the catalog and the sources, whose old versions hold the names of removed files."""
         if (state := self.state()).sources and (table := self.database.open_table(SOURCES)).version == state.sources:
-            table.optimize(cleanup_older_than=datetime.timedelta(), delete_unverified=True)
+            table.optimize(cleanup_older_than=datetime.timedelta(milliseconds=1), delete_unverified=True)
         if state.publication:
             self.database.open_table(CATALOG).optimize(cleanup_older_than=HISTORY)
 

@@ -110,7 +110,9 @@ def tidied(item: Item) -> Item:
 
 
 def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", _CONTROLS.sub("", text.replace("\r\n", "\n").replace("\x0b", "\n")))
+    return unicodedata.normalize(
+        "NFC", _CONTROLS.sub("", text.replace("\r\n", "\n").replace("\x0b", "\n").replace("\xa0", " "))
+    )
 
 
 def _open(folder: Path, name: str) -> BinaryIO:

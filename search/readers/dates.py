@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dateutil import parser
 
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")  # seconds or milliseconds, 1973 to 2286
+_SERIAL = re.compile(r"([2-5]\d{4})(?:\.\d+)?")  # a spreadsheet's count of days, 1954 to 2064
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 _YEAR_FIRST = re.compile(r"\d{4}")
 _HAS_YEAR = re.compile(r"\d{4}|\d\d?[-/. ]\w+[-/. ]\d\d")
 _NUMERIC = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d\d")
@@ -20,6 +22,8 @@ def parse_date(value: object, day_first: bool | None = None) -> datetime.date | 
         return None
     if epoch := _EPOCH.fullmatch(text):
         return datetime.datetime.fromtimestamp(int(epoch[1]), datetime.UTC).date()
+    if serial := _SERIAL.fullmatch(text):
+        return _SPREADSHEET_EPOCH + datetime.timedelta(int(serial[1]))
     orders = (False,) if _YEAR_FIRST.match(text) else (False, True) if day_first is None else (day_first,)
     try:
         readings = {

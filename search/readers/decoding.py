@@ -16,7 +16,7 @@ _SAMPLE_LINES = 200
 
 def decoded(stream: BinaryIO, limit: int = limits.DOCUMENT_BYTES) -> str:
     data = whole(stream, limit, "one document")
-    return data.decode(_encoding(io.BytesIO(data)), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(io.BytesIO(data)), errors="replace").read().replace("\0", "")
 
 
 def lines_of(stream: BinaryIO) -> Iterator[str]:

@@ -33,7 +33,7 @@ def read(stream: BinaryIO, reading: Reading) -> Iterator[Item]:
 def _split(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
     """The mailbox module needs a file of its own, which a member of an archive is not."""
     first, lines = 1, list[bytes]()
-    for number, line in enumerate(stream, start=1):
+    for number, line in enumerate((line for chunk in stream for line in chunk.splitlines(keepends=True)), start=1):
         if _ENVELOPE.match(line.removeprefix(b"\xef\xbb\xbf")):
             yield from [(first, b"".join(lines))] if any(map(bytes.strip, lines)) else ()
             first, lines = number, []

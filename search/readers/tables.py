@@ -1,5 +1,6 @@
 """Rows as records: find the header under any title lines, and name the cells by it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -8,12 +9,14 @@ from search.readers.fields import KNOWN, Numbered, plain
 
 Row = tuple[int, Sequence[str]]  # with its line
 
+_NOTHING = re.compile(r"\s*(?:```\w*)?")  # an empty row, or the fence of a table that was pasted from a chat
+
 SEARCHED_ROWS = 30
 LONGEST_NAME = 8  # words; a row with a longer cell is data
 
 
 def records(rows: Iterable[Row | Fault], source: str) -> Iterator[Numbered | Fault]:
-    filled = (row for row in rows if isinstance(row, Fault) or any(map(str.strip, row[1])))
+    filled = (row for row in rows if isinstance(row, Fault) or _NOTHING.fullmatch("".join(row[1])) is None)
     top = list(islice(filled, SEARCHED_ROWS))
     yield from (row for row in top if isinstance(row, Fault))
     opening = [row for row in top if not isinstance(row, Fault)]

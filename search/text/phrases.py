@@ -87,7 +87,7 @@ def _chinese(words: Sequence[Word]) -> Iterator[Phrase]:
 def _is_chinese_noun(word: str) -> bool:
     import rjieba  # loads its dictionary
 
-    return len(word) > 1 and str(rjieba.tag(word)[-1][1]).startswith(("n", "vn", "eng"))
+    return len(word) > 1 and str(rjieba.tag(word)[-1][1]).startswith(("n", "eng"))
 
 
 def _runs(text: str, words: Sequence[Word], headline: bool) -> Iterator[tuple[int, int]]:
