@@ -31,6 +31,7 @@ def back_up(home: Installation, folder: Path) -> None:
     if home.graph_folder.exists():
         with FileLock(home.graph_folder / LOAD_LOCK):
             shutil.copytree(home.graph_folder, draft / "graph")
-    if (settings := home.home / "settings.toml").exists():
-        shutil.copy(settings, draft)
+    for name in ("settings.toml", "dbpedia.jsonl"):  # the second is what `kg index` added, and a sync looks for
+        if (home.home / name).exists():
+            shutil.copy(home.home / name, draft)
     draft.rename(folder)

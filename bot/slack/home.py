@@ -39,7 +39,7 @@ def _blocks(scene: Scene) -> Iterator[Block]:
     yield from context("Type saved to list all of them, or export for a file." if kept else "None yet.")
     yield _header("What to type")
     yield section("\n".join(f"{example}  —  {meaning}" for example, meaning in EXAMPLES.items()))
-    yield from context(PRIVACY)
+    yield from context(PRIVACY, sources.credit)
 
 
 def _header(text: str) -> Block:

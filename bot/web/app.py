@@ -33,6 +33,7 @@ def pages(home: Installation, site: Site, logins: Logins) -> ASGIApp:
     app.get("/download/{token}")(chat.download)
     _add_logging_in(app, logins)
     for path, blocks in (("/review", Review(dialog).blocks()), ("/", chat.blocks())):
+        blocks._queue.sleep_when_free = 1  # no request reaches the queue, which would poll a thousand times a second
         gr.mount_gradio_app(
             app,
             blocks,

@@ -55,6 +55,8 @@ def phrases(text: str, words: Sequence[Word]) -> Iterator[Phrase]:
     for first, last in _runs(text, words, headline):
         before = words[first - 1].form if first and _gap(text, words, first - 1).isspace() else ""
         after = words[last + 1].form if last + 1 < len(words) and _gap(text, words, last).isspace() else ""
+        if text[words[first].start - 1] == "@":  # whom a message is for is not what it is about
+            continue
         if before in _BEFORE_VERB and words[first].surface.islower():
             first += 1
         if after in _AFTER_VERB and words[last].surface.islower():
