@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from search.index.catalog import Catalog
     from search.indexing import Indexer
     from search.scattering import Method
+    from search.theses.resources import Resources
+
+PARTS = {"retriever", "representation", "clusterer", "summariser", "compress"}  # settings that override a method's own
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,19 @@ class Installation:
         settings = self.settings
         wordnet = WordNet(settings.cache, settings.wordnet_url, self.announce)
         glove = Glove(settings.word_vectors, settings.cache) if settings.word_vectors else None
-        return Method(Enricher(wordnet, glove) if settings.enrich else Enricher(enabled=False))
+        enricher = Enricher(wordnet, glove) if settings.enrich else Enricher(enabled=False)
+        parts = settings.model_dump(include=PARTS, exclude_defaults=True)
+        if settings.method == "default" and not parts:
+            return Method(enricher)
+        from search.theses.systems import SYSTEMS, assemble
+
+        return assemble(replace(SYSTEMS[settings.method], **parts), enricher, self.resources())
+
+    def resources(self) -> "Resources":
+        from search.theses.resources import Resources
+
+        trained = self.settings.home / "trained"
+        return Resources(trained, self.graph_folder, self.models(), self.settings.word_vectors, self.announce)
 
     @cached_property
     def database(self) -> "Database":

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import platformdirs
 from pydantic import AfterValidator, Field, ValidationError
@@ -26,6 +26,12 @@ class Settings(BaseSettings):
     wordnet_url: str | None = None
     dbpedia_url: str | None = None
     max_hits: int = Field(default=500, ge=10, le=2_000)
+    method: Literal["default", "yim", "borse"] = "default"
+    retriever: Literal["default", "tfidf"] | None = None
+    representation: str | None = None
+    clusterer: Literal["default", "kmeans", "gmm", "birch", "bisecting", "bisecting-e1", "bisecting-h2"] | None = None
+    summariser: Literal["default", "sentence2vec", "lexrank"] | None = None
+    compress: bool = False
 
     @classmethod
     def load(cls) -> "Settings":

@@ -39,6 +39,12 @@ class Triples:
             self._schema[iri] = self.about(iri)
         return self._schema[iri]
 
+    def subjects(self, source: Source, predicate: str | None = None) -> list[str]:
+        """The named subjects of one source, or those that have some predicate there, sorted."""
+        wanted = NamedNode(predicate) if predicate else None
+        found = {quad.subject for quad in self._store(source).quads_for_pattern(None, wanted, None)}
+        return sorted(subject.value for subject in found if isinstance(subject, NamedNode))
+
     def _store(self, source: Source) -> Store:
         with self._lock:
             if source.id not in self._stores:

@@ -58,6 +58,7 @@ class Quote:
     digest: int
     start: int
     end: int
+    cuts: tuple[tuple[int, int], ...] = ()  # what compression deletes, counted from the quote's start
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ from search.profiles import Profiles, membership
 from search.projection import project
 from search.queries import Filter, Query
 from search.results import MOST_KEYS, Extent, Pick, Result
-from search.retrieval import Retrieved, retrieve, similar
+from search.retrieval import Retrieved, similar
 from search.scattering import MOST_GROUPED, Method, fold_copies, scatter
 from search.text.words import terms
 from search.timing import Stopwatch
@@ -67,7 +67,7 @@ class Explorer:
         with self.stopwatch.stage("enrich"):
             query = self._method.enrich(Query(text), vector, encoder.model, self.corpus, self.graph)
         with self.stopwatch.stage("retrieve"):
-            return retrieve(self.corpus, query, vector, encoder.model, limit, allowed)
+            return self._method.retrieve(self.corpus, query, vector, encoder.model, limit, allowed)
 
     def overview(self, filters: tuple[Filter, ...] = ()) -> Result:
         extent = Extent(tuple(self.corpus.names), self.corpus.publication, self.corpus.fingerprint)

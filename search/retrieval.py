@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,13 @@ class Retrieved:
     matches: int  # more than the hits when they are capped, and then an estimate
 
 
+class Retriever(Protocol):
+    def __call__(
+        self, corpus: Corpus, query: Query, vector: Vectors, model: Model, limit: int, allowed: Mask | None
+    ) -> Retrieved:
+        """The best `limit` of the allowed documents that are about the query."""
+
+
 def retrieve(
     corpus: Corpus, query: Query, vector: Vectors, model: Model, limit: int, allowed: Mask | None
 ) -> Retrieved:
@@ -56,7 +64,7 @@ def retrieve(
         relevant = np.ones_like(relevant) if set(query.terms) <= set(terms(" ".join(query.phrases))) else relevant
     relevant |= _holds_every_word(evidence.said, owners) | evidence.paraphrasing
 
-    hits = _hits(corpus, numbers[relevant], scores[relevant])
+    hits = best_hits(corpus, numbers[relevant], scores[relevant])
     matches = len(hits)
     if matches > limit and query.vague:
         best = np.searchsorted(numbers, corpus.placing([replace(hit, passages=hit.passages[:1]) for hit in hits])[0])
@@ -73,7 +81,7 @@ def similar(corpus: Corpus, vectors: Vectors, model: Model, limit: int, allowed:
     if not len(numbers):
         return []
     closeness = model.closeness((corpus.passages(numbers, ["vector"]).vectors @ vectors.T).max(axis=1))
-    return _hits(corpus, numbers[closeness >= floor], closeness[closeness >= floor])[:limit]
+    return best_hits(corpus, numbers[closeness >= floor], closeness[closeness >= floor])[:limit]
 
 
 def _candidates(corpus: Corpus, query: Query, vector: Vectors, limit: int, allowed: Mask | None) -> tuple[Ints, bool]:
@@ -114,7 +122,7 @@ def _holds_every_word(held: Mask, owners: Ints) -> Mask:
     return np.asarray(np.asarray(by_document.all(axis=1))[owners] & (held.sum(axis=1) == most[owners]))
 
 
-def _hits(corpus: Corpus, numbers: Ints, scores: Scores) -> list[Hit]:
+def best_hits(corpus: Corpus, numbers: Ints, scores: Scores) -> list[Hit]:
     """Each document once, at its best passage. Content breaks ties, so the order of indexing never shows."""
     positions = corpus.owners[numbers]
     order = np.lexsort((numbers, corpus.digests[positions], -scores.round(5)))

@@ -17,6 +17,7 @@ from search.index.rows import Ints
 from search.labels import Label, Labeller
 from search.profiles import Profiles
 from search.results import FIRST_KEYS, LISTED, MOST_KEYS, Group, Result
+from search.retrieval import Retriever, retrieve
 from search.summaries import Summariser, cover_centroid
 from search.text.likeness import fold
 
@@ -31,6 +32,7 @@ class Method:
     enrich: Enricher = field(default_factory=Enricher)
     group: Grouper = field(default_factory=Grouper)
     summarise: Summariser = cover_centroid
+    retrieve: Retriever = retrieve
 
 
 def scatter(
@@ -50,7 +52,7 @@ def scatter(
     if len(distinct) <= (1 if count else LISTED) and not large:
         return result
     profiles = Profiles(corpus, [sample[at] for at in distinct])
-    senses = Senses(graph, frame.query, profiles) if graph else None
+    senses = Senses(graph, frame.query, profiles) if graph and not method.group.plain else None
     groups = method.group(profiles, count, senses.meant if senses else None)
     if senses and not count:
         groups = senses.separated(groups, MOST_GROUPS)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search.documents import Quote
-from search.encoders.model import unit
+from search.encoders.model import Vectors, unit
 from search.index.rows import Ints, runs
 from search.profiles import Profiles, membership, tally, tf_idf
 
@@ -25,7 +25,7 @@ class Summariser(Protocol):
 
 def cover_centroid(profiles: Profiles, groups: Ints, query: Sequence[int], length: int) -> list[tuple[Quote, ...]]:
     """Greedily add the sentence that brings a summary closest to its group's TF-IDF centroid."""
-    sentences = Sentences(profiles, _central(profiles, groups), query)
+    sentences = Sentences(profiles, central(profiles.vectors, groups), query)
     targets = unit((membership(groups) @ profiles.weights).toarray())
     merit = sentences.quality * (1 + QUERY_BONUS * sentences.relevance)
     merit *= np.minimum(1, SHORT_WORDS / sentences.lengths) ** 0.25
@@ -79,7 +79,8 @@ class Sentences:
         return self._profiles.quote(self.rows[sentence], self._values[sentence]["start"], self._values[sentence]["end"])
 
 
-def _central(profiles: Profiles, groups: Ints) -> Ints:
-    centrality = np.einsum("ij,ij->i", profiles.vectors, (membership(groups) @ profiles.vectors)[groups])
+def central(points: Vectors, groups: Ints) -> Ints:
+    """The rows nearest each group's centre."""
+    centrality = np.einsum("ij,ij->i", points, (membership(groups) @ points)[groups])
     order = np.argsort(-centrality, kind="stable")
     return np.concatenate([order[groups[order] == group][:CENTRAL_DOCUMENTS] for group in range(groups.max() + 1)])

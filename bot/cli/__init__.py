@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from bot.cli import conversing, documents, graph, serving, sharing, transcripts
+from bot.cli import conversing, documents, evaluating, graph, serving, sharing, training, transcripts
 from bot.cli.console import say
 from bot.errors import USER_ERRORS
 
@@ -26,6 +26,8 @@ app.command()(serving.slack)
 app.command()(conversing.cluster)
 app.add_typer(graph.app, name="kg")
 app.add_typer(transcripts.app, name="transcripts")
+app.add_typer(training.app, name="train")
+app.add_typer(evaluating.app, name="evaluate")
 
 
 def main() -> None:

@@ -58,7 +58,7 @@ def cluster(
 
     home = installation(logged=False)
     with progress_bar() as advance:
-        answer, report = cluster_file(file, query, groups, home.models(), home.settings.encoder, advance)
+        answer, report = cluster_file(file, query, groups, home, advance)
     tell_faults(report)
     if report.empty:
         say(f"Empty records skipped: {report.empty:,}.")

@@ -45,7 +45,7 @@ def _group(card: GroupCard, sources: Sources) -> dict[str, object]:
     summary = [
         {"text": text, "number": citation.number} | _identity(citation.quote.key, sources)
         for citation in card.summary
-        if (text := sources.verbatim(citation.quote))
+        if (text := sources.marked(citation.quote))
     ]
     label, documents = sources.label(card.label), _documents(card.documents, sources)
     return {"number": card.number, "label": label, "size": card.size, "summary": summary, "documents": documents}

@@ -14,6 +14,7 @@ from search.entities.topics import Topic
 from search.index.corpus import Corpus, Heading
 
 REMOVED, CHANGED = "(document removed)", "(document changed)"
+DELETION = "[…]"
 UNTITLED_CHARACTERS = 70
 
 # Control characters could drive a terminal, and direction overrides could disguise what follows them.
@@ -52,8 +53,15 @@ class Sources:
         document = self.documents.get(quote.key)
         return document.content[quote.start : quote.end] if document and document.digest == quote.digest else None
 
-    def quote(self, quote: Quote, longest: int | None = None) -> str:
+    def marked(self, quote: Quote) -> str | None:
+        """The same, with a mark in place of each deletion."""
         text = self.verbatim(quote)
+        for start, end in reversed(quote.cuts):
+            text = text and text[:start] + DELETION + text[end:]
+        return text
+
+    def quote(self, quote: Quote, longest: int | None = None) -> str:
+        text = self.marked(quote)
         return one_line(text, longest) if text is not None else CHANGED if quote.key in self.headings else REMOVED
 
     def title(self, key: int) -> str:

@@ -19,6 +19,7 @@ SENSE_WEIGHT = 0.6  # against 1 for the rest: enough to hold a sense together, n
 class Grouper:
     represent: Representation = meaning_and_words
     partition: Clusterer = linkage_or_means
+    plain: bool = False  # partition the points as they are, as the theses do: no senses, smoothing or refinement
 
     def __call__(self, profiles: Profiles, groups: int | None = None, senses: Ints | None = None) -> Ints:
         """Each row's group, numbered from 0. There are exactly `groups` of them if that many rows exist.
@@ -28,6 +29,8 @@ class Grouper:
         if len(profiles) <= (groups or 1):
             return np.arange(len(profiles))
         points = self.represent(profiles)
+        if self.plain:
+            return self.partition(points, groups)
         if senses is not None and senses.max() >= 0:
             points = unit(np.hstack([points, SENSE_WEIGHT * (senses[:, None] == np.arange(senses.max() + 1))]))
         graph = neighbour_graph(points)

@@ -36,7 +36,11 @@ def linkage_or_means(points: Vectors, groups: int | None) -> Ints:
 
     with warnings.catch_warnings(action="ignore"):  # it warns of what is handled next
         labels = KMeans(groups, n_init=STARTS, random_state=0).fit_predict(points)
-    # Where smoothing has made points coincide, k-means leaves groups empty.
+    return filled(labels, groups)
+
+
+def filled(labels: Ints, groups: int) -> Ints:
+    """Where points coincide, a clusterer leaves groups empty. Each of those takes a point from the largest."""
     while len(unused := np.setdiff1d(np.arange(groups), labels)):
         labels[np.flatnonzero(labels == np.bincount(labels).argmax())[-1]] = unused[0]
     return np.asarray(labels, dtype=np.int64)
