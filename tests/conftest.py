@@ -32,7 +32,7 @@ os.environ["RESCATTER_WORDNET_URL"] = os.environ["RESCATTER_DBPEDIA_URL"] = "htt
 os.environ["NLTK_DATA"] = str(SHARED / "words" / "nltk_data")
 os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", "localhost", os.environ.get("no_proxy")]))
 
-pytest_plugins = ["tests.dbpedia"]
+pytest_plugins = ["tests.dbpedia", "tests.trained"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -41,7 +41,7 @@ def centrality(cosines: Reals) -> Reals:
     while True:
         last, scores = scores, JUMP / len(edges) + (1 - JUMP) * scores @ edges
         if np.abs(scores - last).sum() < TOLERANCE:
-            return scores
+            return np.asarray(scores)
 
 
 def extract(texts: Sequence[str], likeness: Likeness, length: int) -> list[int]:
@@ -71,7 +71,7 @@ class Central:
         for group in range(groups.max() + 1):
             own = np.flatnonzero((groups[stored.rows] == group) & (stored.quality > 0))
             quotes: dict[str, Quote] = {}
-            for quote in sorted(map(stored.quote, own), key=lambda each: (each.digest, each.start)):
+            for quote in sorted(map(stored.quote, own.tolist()), key=lambda each: (each.digest, each.start)):
                 if (text := documents[quote.key].content[quote.start : quote.end]) not in said:
                     quotes.setdefault(text, quote)
             texts = list(quotes)

@@ -6,7 +6,7 @@ trigrams' log probability plus the kept words' significance.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 from math import ceil, inf, log
@@ -26,6 +26,7 @@ from search.theses.grammar import Constraints, constraints, opens_clause
 from search.theses.preprocessing import tags
 
 RATE = 0.7  # the least share of the words to keep: about what the annotators of Clarke and Lapata's corpora kept
+SLACK = 0.1  # and at most this much more: a language model that has read a sentence likes it best whole
 FEWEST_WORDS = 5
 MOST_WORDS = 60  # the trigrams grow with the cube of the length; a longer sentence stays whole
 SIGNIFICANCE = 0.3  # against 1 for the language model; at 1, no noun or verb would ever go
@@ -35,7 +36,7 @@ BACKGROUND_CHARACTERS = 5_000  # of each summarised document, from which the cha
 _TOKEN = re.compile(r"\S*\w\S*")
 _EDGES = re.compile(r"^[^\w']+|\W+$")
 
-Row = tuple[dict[int, float], float, float]  # coefficients by variable, and the bounds of their sum
+Row = tuple[Mapping[int, float], float, float]  # coefficients by variable, and the bounds of their sum
 
 
 class Token(NamedTuple):
@@ -57,9 +58,9 @@ def tokens(text: str) -> list[Token]:
 class Compressor:
     def __init__(self, background: Iterable[str]) -> None:
         """The language model and the words' frequencies are counted in the background's sentences."""
-        self._model = StupidBackoff(order=3)
-        self._model.fit(*padded_everygram_pipeline(3, [[each.form for each in tokens(text)] for text in background]))
-        self._total = self._model.counts.unigrams.N()
+        self.model = StupidBackoff(order=3)
+        self.model.fit(*padded_everygram_pipeline(3, [[each.form for each in tokens(text)] for text in background]))
+        self._total = self.model.counts.unigrams.N()
 
     def keep(self, words: Sequence[Token], rate: float = RATE) -> list[int]:
         """The positions of the words that stay: all of them, where the grammar allows nothing shorter."""
@@ -69,10 +70,10 @@ class Compressor:
         forms, kinds = [word.form for word in words], tags([word.word for word in words])
         trigrams = list(_trigrams(count, count - least))
         padded = [*forms, "</s>", "<s>", "<s>"]  # so that positions -2 and -1 start the sentence, and `count` ends it
-        fluency = [log(self._model.unmasked_score(padded[k], (padded[i], padded[j])) or UNSEEN) for i, j, k in trigrams]
+        fluency = [log(self.model.unmasked_score(padded[k], (padded[i], padded[j])) or UNSEEN) for i, j, k in trigrams]
         gains = np.array([*self._significance(forms, kinds), *fluency])
         rows = [*_path(trigrams, count), *_grammar(constraints(forms, kinds))]
-        rows.append((dict.fromkeys(range(count), 1), least, count))
+        rows.append((dict.fromkeys(range(count), 1), least, min(least + ceil(SLACK * count), count - 1)))
         # Whole values for the words leave the trigrams no choice, so only the words need branching on.
         whole = np.arange(len(gains)) < count
         solved = optimize.milp(-gains, constraints=_matrix(rows, len(gains)), integrality=whole, bounds=(0, 1))
@@ -90,7 +91,7 @@ class Compressor:
         depths = list(accumulate(map(opens_clause, forms, kinds), initial=1))[1:]
         own = Counter(forms)
         for form, kind, depth in zip(forms, kinds, depths, strict=True):
-            rarity = log((self._total + 1) / (self._model.counts.unigrams[form] + 1))
+            rarity = log((self._total + 1) / (self.model.counts.unigrams[form] + 1))
             yield SIGNIFICANCE * depth / depths[-1] * own[form] * rarity if kind[0] in "NV" else 0
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,9 @@ from search.theses.resources import Resources
 
 LEAST_COUNT, WINDOW, SAMPLING = 5, 8, 1e-5  # algorithm 2
 FIRST_RATE, LAST_RATE = 0.025, 0.0001  # gensim's
-PASSES = 10  # section 7.1
+# The thesis makes ten passes over 20 Newsgroups, about this many words in all. A smaller collection needs more passes
+# to learn as much: after ten, BBC's purity is .58.
+WORDS_READ, FEWEST_PASSES, MOST_PASSES = 20_000_000, 10, 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Recipe:
     start: str  # the word vectors that training starts from: concepts, words or random
     lemmas: bool = True
     dimensions: int = 500
-    passes: int | None = None
+    passes: int | None = None  # None suits them to the amount of text
 
     def preprocessor(self, resources: Resources) -> Preprocessor:
         return Preprocessor(resources.graph if self.start == "concepts" else None, self.lemmas)
@@ -69,8 +71,9 @@ def fit(documents: dict[str, list[str]], recipe: Recipe, start: Any, seed: int, 
         raise SearchError(f"There is too little text to train on: a word must occur {LEAST_COUNT} times. Add more.")
     if start is not None and (shared := [token for token in model.wv.index_to_key if token in start]):
         model.wv[shared] = _resized(start[shared], recipe.dimensions)
-    shuffled_passes(model, tagged, recipe.passes or PASSES, seed, progress)
-    model.recipe = recipe
+    passes = recipe.passes or min(max(WORDS_READ // model.corpus_total_words, FEWEST_PASSES), MOST_PASSES)
+    shuffled_passes(model, tagged, passes, seed, progress)
+    model.recipe = replace(recipe, passes=passes)
     return model
 
 
@@ -95,7 +98,7 @@ class Paragraphs:
         own = {"doctag_vectors": vector, "doctags_lockf": np.ones(1, dtype=np.float32)}
         with self._lock:
             self._model.random.seed(digest(text) % (1 << 32))
-            for rate in np.linspace(FIRST_RATE, LAST_RATE, self._model.recipe.passes or PASSES):
+            for rate in np.linspace(FIRST_RATE, LAST_RATE, self._model.recipe.passes):
                 train_document_dm(self._model, tokens, [0], rate, learn_words=False, learn_hidden=False, **own)
         return np.asarray(vector[0])
 

@@ -10,6 +10,7 @@ from nltk import RegexpParser, Tree
 
 _NEGATION = re.compile(r"(?:no|not|never|neither|nor|none|nothing|nobody|nowhere|cannot|without|hardly|.*n['’]t)")
 _SUBORDINATORS = frozenset({"that", "because", "although", "though", "if", "unless", "while", "whether"})
+_CLAUSE = "CLAUSE"  # the Penn tags do not tell a subordinator from a preposition
 _CHUNKER = RegexpParser(r"""
     NP: {<PDT|DT|PRP\$|POS|CD|JJ.*|NN.*>*<NN.*|CD>}
         {<PRP|EX|DT>}
@@ -43,6 +44,7 @@ def opens_clause(form: str, tag: str) -> bool:
 
 
 def constraints(forms: Sequence[str], tags: Sequence[str]) -> Constraints:
+    tags = [_CLAUSE if opens_clause(form, tag) else tag for form, tag in zip(forms, tags, strict=True)]
     found, chunks = Constraints(), _chunks(tags)
     for chunk in chunks:
         _modifiers(found, chunk, tags)
@@ -50,7 +52,7 @@ def constraints(forms: Sequence[str], tags: Sequence[str]) -> Constraints:
         later = chunks[at + 1 :]
         if chunk.kind == "VP":
             _arguments(found, chunk, chunks[:at], later)
-        elif opens_clause(forms[chunk.head], chunk.kind) and (verb := _first(later, "VP")):
+        elif chunk.kind == _CLAUSE and (verb := _first(later, "VP")):
             found.tie(chunk.head, verb.head)
         elif chunk.kind in ("IN", "TO") and (governed := _first(later, "NP", "VP")):
             found.tie(chunk.head, governed.head)
@@ -88,7 +90,7 @@ def _arguments(found: Constraints, verb: Chunk, earlier: Sequence[Chunk], later:
             found.needs.append((verb.head, subject.head))
         if earlier and earlier[-1].kind == "NP" and earlier[-1] == subject:
             found.needs.append((subject.head, verb.head))
-    if complement := _first(later[:2], "NP", "JJ", "JJR", "TO"):
+    if complement := _first(later[:2], "NP", "JJ", "JJR", "TO", _CLAUSE):
         found.needs.append((verb.head, complement.head))
         if complement == later[0]:
             found.needs.append((complement.head, verb.head))

@@ -6,19 +6,32 @@ import numpy as np
 import pytest
 
 from search import results, scattering
+from search.encoders.model import DEFAULT_MODEL
+from search.enrichment import Enricher
 from search.grouping import refinement, representation, smoothing
 from search.profiles import Profiles
 from search.queries import Query
 from search.results import Result
 from search.scattering import Method, scatter
 from search.text.words import terms
+from search.theses.systems import System, assemble
 
-METHODS = {"default": Method()}
+# Between them, these use every representation, clusterer and summariser.
+SYSTEMS = {
+    "lsa": System(representation="lsa", clusterer="gmm", summariser="lexrank"),
+    "doc2vec": System(representation="doc2vec", clusterer="bisecting", summariser="sentence2vec"),
+    "concepts": System(representation="concepts", clusterer="bisecting-h2"),
+    "rdf2vec": System(representation="rdf2vec", clusterer="birch"),
+    "encoder": System(representation=DEFAULT_MODEL, clusterer="kmeans"),
+    "compressed": System(clusterer="bisecting-e1", compress=True),
+}
 
 
-@pytest.fixture(params=METHODS.values(), ids=METHODS)
+@pytest.fixture(scope="module", params=["default", *SYSTEMS])
 def method(request):
-    return request.param
+    if request.param == "default":
+        return Method()
+    return assemble(SYSTEMS[request.param], Enricher(), request.getfixturevalue("trained").installation.resources())
 
 
 @pytest.fixture(scope="module")
