@@ -62,7 +62,7 @@ def cluster(
 
     home, options = installation(logged=False), Options(title_field, tuple(text_field or ()))
     with progress_bar() as advance:
-        answer, report = cluster_file(file, query, groups, home.models(), home.settings.encoder, advance, options)
+        answer, report = cluster_file(file, query, groups, home, advance, options)
     tell_faults(report)
     if report.empty:
         say(f"Empty records skipped: {report.empty:,}.")
