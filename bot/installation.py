@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bot.sessions.store import SessionStore
     from search.encoders.cache import ModelCache
     from search.engine import Engine
+    from search.enrichment import Enricher
     from search.index.catalog import Catalog
     from search.indexing import Indexer
     from search.scattering import Method
@@ -62,16 +63,20 @@ class Installation:
 
         return Engine(self.catalog(), self.models(), self.graph_folder, self.settings.max_hits, self.method())
 
-    def method(self) -> "Method":
+    def enricher(self) -> "Enricher":
         from search.enrichment import Enricher
         from search.enrichment.glove import Glove
         from search.enrichment.wordnet import WordNet
-        from search.scattering import Method
 
         settings = self.settings
         wordnet = WordNet(settings.cache, settings.wordnet_url, self.announce)
         glove = Glove(settings.word_vectors, settings.cache) if settings.word_vectors else None
-        enricher = Enricher(wordnet, glove) if settings.enrich else Enricher(enabled=False)
+        return Enricher(wordnet, glove) if settings.enrich else Enricher(enabled=False)
+
+    def method(self) -> "Method":
+        from search.scattering import Method
+
+        settings, enricher = self.settings, self.enricher()
         parts = settings.model_dump(include=PARTS, exclude_defaults=True)
         if settings.method == "default" and not parts:
             return Method(enricher)

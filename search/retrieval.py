@@ -6,9 +6,11 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from search.documents import Hit
 from search.encoders.model import Model, Vectors
+from search.enrichment import VAGUE_TERMS
 from search.enrichment.evidence import Evidence
 from search.index.collection import Mask
 from search.index.corpus import PLACING_PASSAGES, Corpus
@@ -26,6 +28,7 @@ WORD_DEPTH, VECTOR_DEPTH = 3, 1  # candidate passages for each hit wanted
 # Nonsense comes to about 0.3 by closeness alone, and so may a text that holds a rare word in passing.
 WORDS_WORTH = 0.3
 RELEVANT = 0.45
+FED_BACK = 5  # passages
 # Of a capped vague search, this share of the places go by score. For the rest, it weighs this much against novelty.
 SURE_SHARE, SCORE_WORTH = 0.5, 0.5
 
@@ -56,6 +59,8 @@ def retrieve(
     evidence = Evidence(corpus, query, passages.terms, corpus.owners[numbers], closeness)
     rarity = corpus.vocabulary.rarity(np.array(query.terms, dtype=np.int64))
     scores = _standard(_bm25(evidence.frequency, passages.terms.lengths, rarity)) + _standard(closeness)
+    if len(query.terms) > VAGUE_TERMS:  # it would pull a vague query towards one of its subjects
+        scores += _standard(_like_the_best(passages.vectors, scores, corpus.digests[corpus.owners[numbers]]))
 
     coverage = evidence.held @ rarity / max(rarity.sum(), 1e-9)
     trusted = (coverage > 0) | ((passages.sentences.lengths > 0) & model.understands(query.text))
@@ -106,6 +111,12 @@ def _candidates(corpus: Corpus, query: Query, vector: Vectors, limit: int, allow
 def _bm25(frequency: Scores, lengths: Ints, rarity: Scores) -> Scores:
     damping = K1 * (1 - B + B * lengths / max(lengths.mean(), 1))
     return np.asarray((frequency * (K1 + 1) / (frequency + damping[:, None])) @ rarity)
+
+
+def _like_the_best(vectors: Vectors, scores: Scores, digests: Ints) -> Scores:
+    """Pseudo-relevance feedback (Rocchio 1971), in which a passage that stands far ahead has the most say."""
+    best = np.lexsort((digests, -scores.round(5)))[:FED_BACK]
+    return np.asarray(vectors @ (softmax(scores[best]).astype(np.float32) @ vectors[best]))
 
 
 def _standard(scores: Scores) -> Scores:

@@ -149,7 +149,7 @@ def shelf(new_home):
     """The articles, indexed once. Tests that talk or write take `library`, a copy."""
     home = new_home()
     home.add(ARTICLES)
-    home.installation.method().enrich.wordnet.prepare()
+    home.installation.enricher().wordnet.prepare()
     return home
 
 

@@ -54,7 +54,7 @@ def add_to(home: "Installation", paths: Sequence[Path | str], collection: str, o
     tell_faults(report)
     for line in fault_lines(each for each in report.failures if each not in report.faults):
         say(line)
-    if wordnet := home.method().enrich.wordnet:
+    if wordnet := home.enricher().wordnet:
         wordnet.prepare()  # now, so that the first search need not wait for it
     return _summary(report, collection)
 

@@ -1,7 +1,6 @@
 """Store the owner's corrections. Deleting one undoes it."""
 
 import json
-from dataclasses import astuple
 from typing import Literal, NamedTuple
 
 from sqlalchemy import delete, insert, select
@@ -56,7 +55,7 @@ class Rulebook:
         self._add("entity", name, str(entity))
 
     def block_sentence(self, quote: Quote, text: str) -> None:
-        self._add("sentence", json.dumps(astuple(quote)), str(fingerprint(text)))
+        self._add("sentence", json.dumps([quote.key, quote.digest, quote.start, quote.end]), str(fingerprint(text)))
 
     def undo(self, rule: str) -> None:
         with self._database.writing() as connection:
