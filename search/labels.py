@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import ne
 
 import numpy as np
 from numpy.typing import NDArray
@@ -150,6 +151,15 @@ def _worth(profiles: Profiles) -> NDArray[np.float64]:
     return np.where(profiles.boilerplate[np.searchsorted(starts, places, side="right") - 1], BOILERPLATE_WORTH, 1)
 
 
+def _akin(ours: set[str], theirs: set[str]) -> bool:
+    """Whether two roots are the same, or differ in a letter inside: tire and tyre."""
+    pairs = ((one, other) for one in ours for other in theirs if len(one) == len(other) and one[0] == other[0])
+    return any(
+        one == other or (len(one) > 3 and sum(map(ne, one, other)) == 1 and one[-1] == other[-1])
+        for one, other in pairs
+    )
+
+
 def _extensions(
     label: Sequence[_Candidate], candidates: Iterator[_Candidate], roots: Callable[[Iterable[int]], set[str]]
 ) -> Iterator[_Candidate]:
@@ -165,5 +175,5 @@ def _extensions(
             len(first.terms) + len(each.terms) <= MOST_LABEL_WORDS
             and first.length + each.length <= MOST_LABEL_CHARACTERS
         )
-        if short and each.score >= SECOND_PHRASE * first.score and not roots(each.terms) & roots(first.terms):
+        if short and each.score >= SECOND_PHRASE * first.score and not _akin(roots(each.terms), roots(first.terms)):
             yield each

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bot.rendering.sources import calmed
 from bot.replies import (
     Citation,
     DocumentCard,
@@ -106,7 +107,7 @@ def _result(explorer: Explorer, step: Step, result: Result) -> Reply:
         lead += f' on "{result.query.text}"'.replace('""', '"')
     lead += f", in {counted(len(cards), 'group')}." if cards else "."
     if first and (variants := occurring(explorer.corpus, result.query.variants)):
-        lead += f" Also searched: {', '.join(variant.text for variant in variants)}."
+        lead += f" Also searched: {', '.join(calmed(variant.text) for variant in variants)}."
     notes = []
     if result.undated:
         notes.append(f"Left out for having no date: {counted(result.undated, 'document')}.")

@@ -16,9 +16,11 @@ from search.index.corpus import Corpus, Heading
 REMOVED, CHANGED = "(document removed)", "(document changed)"
 DELETION = "[…]"
 UNTITLED_CHARACTERS = 70
+LONGEST_ACRONYM = 6
 
 # Control characters could drive a terminal, and direction overrides could disguise what follows them.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPOKEN = re.compile(r"(?=[A-Z]{4})[A-Z]*[AEIOU]")
 _WEB = re.compile(r"https?://[^\s<>\"|\x00-\x1f]{1,500}", re.IGNORECASE)
 
 
@@ -29,6 +31,12 @@ def inert(text: str) -> str:
 def one_line(text: str, longest: int | None = None) -> str:
     line = " ".join(inert(text).split())
     return line if longest is None or len(line) <= longest else line[:longest].rsplit(" ", 1)[0] + " …"
+
+
+def calmed(phrase: str) -> str:
+    """A phrase from a title in capitals, in lower case. Acronyms are shorter, or lack vowels."""
+    spoken = _SPOKEN.search(phrase) and phrase.isupper() and len(phrase) > LONGEST_ACRONYM
+    return phrase.lower() if spoken else phrase
 
 
 class Sources:
@@ -105,7 +113,7 @@ class Sources:
         return " · ".join(filter(None, parts))
 
     def label(self, label: Label) -> str:
-        phrases = [one_line(text) for quote in label.phrases if (text := self.verbatim(quote))]
+        phrases = [calmed(one_line(text)) for quote in label.phrases if (text := self.verbatim(quote))]
         if label.sense:
             return ": ".join([one_line(label.sense), *phrases])
         if not phrases:

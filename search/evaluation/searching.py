@@ -63,15 +63,20 @@ def group_scores(bench: Bench, search: Ambiguous, method: Method, picker: Encode
     explorer = bench.explorer([Document("", "", each.title, each.text) for each in search.results], method)
     result, places = explorer.everything(search.query, None), positions(explorer)
     members = [[places[key] for key in group.members] for group in result.groups] or [list(truth)]
-    shown = [_said(explorer, group.label, " and ") + ". " + _said(explorer, group.summary) for group in result.groups]
-    cosines = (
-        picker.encode_queries([search.subtopics[name] for name in wanted]) @ picker.encode_documents(shown or [""]).T
-    )
-    picks = ([at for at in members[group] if at in truth] for group in cosines.argmax(axis=1))
+    labels = [_said(explorer, group.label, " and ") for group in result.groups]
+    whole = [f"{label}. {_said(explorer, group.summary)}" for label, group in zip(labels, result.groups, strict=True)]
+    wishes = picker.encode_queries([search.subtopics[name] for name in wanted])
+
+    def pick_f(shown: list[str]) -> float:
+        chosen = (wishes @ picker.encode_documents(shown or [""]).T).argmax(axis=1)
+        picks = ([at for at in members[group] if at in truth] for group in chosen)
+        return fmean(overlap(pick, own).f for pick, own in zip(picks, wanted.values(), strict=True))
+
     groups = {at: number for number, own in enumerate(members) for at in own}
     return {
         "ari": float(adjusted_rand_score(list(truth.values()), [groups.get(at, -1 - at) for at in truth])),
-        "pick_f": fmean(overlap(pick, own).f for pick, own in zip(picks, wanted.values(), strict=True)),
+        "pick_f": pick_f(whole),
+        "pick_f_label": pick_f(labels),
         "groups": len(members),
     }
 

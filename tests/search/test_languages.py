@@ -32,3 +32,14 @@ def test_a_disclaimer_that_many_documents_repeat_is_neither_label_nor_summary(em
     text = empty.chat()("mercury")["text"]
     assert "recipient" not in text
     assert "onfidential" not in text
+
+
+def test_a_label_neither_shouts_nor_pairs_two_spellings(empty):
+    wheels = [{"title": "PNEUMATIC SPRING", "text": f"Number {n} is so."} for n in range(6)]
+    tyres = [f"The tire, or the tyre, is number {n}." for n in range(6)]
+    assert sorted(labels_of(empty, wheels + tyres)) in (["Pneumatic spring", "Tire"], ["Pneumatic spring", "Tyre"])
+
+
+def test_greetings_and_addressees_name_no_group(empty):
+    chatter = [f"Hey @Robin Lee, cool, {thing} {n} is awesome." for thing in ("the map", "the cake") for n in range(6)]
+    assert sorted(labels_of(empty, chatter)) == ["Cake", "Map"]
