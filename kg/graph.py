@@ -3,19 +3,20 @@
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg import layout
 from kg.catalogue import Adjacency, Catalogue
-from kg.codes import Nature
+from kg.codes import Naming, Nature
 from kg.iris import entity_id
 from kg.layout import Manifest, published
 from kg.lexicon import Lexicon
 from kg.linking.documents import DocumentLinker, Link
 from kg.linking.queries import Mention, link_query
 from kg.triples import Triples
-from kg.words import informal, split_qualifier
+from kg.words import informal, key, split_qualifier
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,6 +26,7 @@ __all__ = ["Entity", "Graph", "Link", "Mention", "entity_id", "published"]
 
 # A country has a thousand redirects, mostly slips of the keyboard. The shortest are kept, so that `names` is quick.
 MAX_NAMES = 400
+MAX_KEYS = 500  # a word that starts more names than this is no organisation's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,17 @@ class Graph:
     def link_query(self, text: str) -> list[Mention]:
         """The names in a query, in order, each with all its plausible senses."""
         return link_query(text, self.catalogue, self._lexicon)
+
+    def namesakes(self, name: str) -> list[Entity]:
+        """Organisations whose titles are the name and one word more: Jaguar Cars. People leave that word out."""
+        own = key(name)
+        longer = (
+            each for each in islice(self._lexicon.keys.iterkeys(own), MAX_KEYS) if each.count(" ") == own.count(" ") + 1
+        )
+        senses = (sense for each in longer for sense in self._lexicon.senses(each)[:1])
+        return [
+            self.at(each.row) for each in senses if (each.naming, each.nature) == (Naming.TITLE, Nature.ORGANISATION)
+        ]
 
     def entity(self, id: int) -> Entity | None:
         row = self.catalogue.row(id)

@@ -37,6 +37,8 @@ ARTICLES = {
     "Mobile phone": (None, 30),
     "José Mourinho": ("Person", 20),
     "C++": (None, 30),
+    "Jaguar": (None, 20),
+    "Jaguar Cars": ("Company", 40),
     "WHO": ("Organisation", 30),
     "Royal Society for the Prevention of Cruelty Everywhere": ("Organisation", 10),
 }

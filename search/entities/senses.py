@@ -17,6 +17,7 @@ MOST_SENSES = 8
 # Evidence that a document means a sense. Being linked to one neighbour, or using one word, may be chance.
 LINKED, QUALIFIED, NEIGHBOURED, ENOUGH = 3, 2, 1, 2
 FEWEST, PROMINENT = 3, 0.5  # a sense earns a group by its documents, or by its share of the best-known one's prominence
+COMMONLY_SAID = 0.25  # of the documents must have the other word of an organisation's name for it to be no chance
 USUAL = 0.85  # of the documents with any sense
 MAJORITY = 0.5  # of a group's documents must mean a sense for it to name the group
 
@@ -47,7 +48,8 @@ class Senses:
         self._entities = self._candidates(own[0]) if own else []
         self.meant = self._vote() if len(self._entities) > 1 else np.full(len(profiles), -1)  # a place among them
         counts = np.bincount(self.meant + 1, minlength=2)[1:]
-        if counts.max() >= USUAL * counts.sum():  # then it goes without saying, and its groups are named by topic
+        # Where nearly all have one of the name's own senses, that goes without saying, and groups are named by topic.
+        if own and counts.max() >= USUAL * counts.sum() and counts.argmax() < len(own[0]):
             self.meant[self.meant == counts.argmax()] = -1
 
     def separated(self, groups: Ints, most: int) -> Ints:
@@ -70,8 +72,13 @@ class Senses:
     def _candidates(self, own: Sequence[int]) -> list[Entity]:
         """The name's own senses, then unrelated things that have it in their names: Mercury Records, not West Java."""
         corpus, found = self._profiles.corpus, list(filter(None, map(self._graph.entity, own)))
-        for longer in corpus.mentions.containing(self._query.text, corpus.mask(self._profiles.positions), FEWEST):
-            entity = self._graph.entity(longer)
+        linked = corpus.mentions.containing(self._query.text, corpus.mask(self._profiles.positions), FEWEST)
+        top = max((each.prominence for each in found), default=0)
+        known = (each for each in self._graph.namesakes(self._query.text) if each.prominence > top)
+        for entity in (
+            *map(self._graph.entity, linked),
+            *(each for each in known if each.id not in corpus.rules.entities),
+        ):
             if len(found) < MOST_SENSES and entity and entity not in found and self._is_rival(entity, found):
                 found.append(entity)
         return found
@@ -88,10 +95,15 @@ class Senses:
             near = _times(profiles.corpus, self._graph.neighbour_ids(entity.id))[profiles.positions]
             votes[:, column] = LINKED * _times(profiles.corpus, np.array([entity.id]))[profiles.positions]
             votes[:, column] += NEIGHBOURED * np.minimum(near, ENOUGH)
-            if qualifier := set(terms(entity.qualifier)):
+            if qualifier := set(terms(entity.qualifier)) or self._rest_of_name(entity):
                 held = profiles.counts.sign() @ profiles.among(list(qualifier))
-                votes[:, column] += QUALIFIED * (held == len(qualifier))
+                said = held == len(qualifier)
+                votes[:, column] += said * (QUALIFIED if entity.qualifier or said.mean() >= COMMONLY_SAID else 0)
         return np.where(votes.max(axis=1) >= ENOUGH, votes.argmax(axis=1), -1)
+
+    def _rest_of_name(self, entity: Entity) -> set[int]:
+        """An organisation's other word often says what it is."""
+        return set(terms(entity.name)) - set(self._query.terms) if entity.nature == Nature.ORGANISATION else set()
 
     def _of_groups(self, groups: Ints) -> Ints:
         counts = np.zeros((groups.max() + 1, len(self._entities) + 1))

@@ -109,3 +109,14 @@ def test_kg_fetch_states_sizes_then_downloads_and_loads(library, inputs, tmp_pat
         site.shutdown()
     assert "kB  labels_en.ttl.bz2" in run.stderr
     assert library.chat().ids("Man Utd") == {"other-6", "other-7"}
+
+
+def test_a_company_that_goes_by_its_first_word_names_its_group(linked):
+    cars = [
+        f"My jaguar needs a new {part}, as old cars do."
+        for part in ("clutch", "tyre", "engine", "door", "seat", "horn")
+    ]
+    cats = [f"The jaguar hunts {prey} in the rain forest." for prey in ("deer", "fish", "caimans", "birds", "turtles")]
+    linked.hold(cars + cats, "jaguars")
+    first = linked.chat(allowed={"jaguars"})("jaguar")["groups"][0]
+    assert (first["label"], {each["id"] for each in first["documents"]}) == ("Jaguar Cars", set("012345"))
