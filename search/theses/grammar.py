@@ -12,7 +12,7 @@ _NEGATION = re.compile(r"(?:no|not|never|neither|nor|none|nothing|nobody|nowhere
 _SUBORDINATORS = frozenset({"that", "because", "although", "though", "if", "unless", "while", "whether"})
 _CLAUSE = "CLAUSE"  # the Penn tags do not tell a subordinator from a preposition
 _CHUNKER = RegexpParser(r"""
-    NP: {<PDT|DT|PRP\$|POS|CD|JJ.*|NN.*>*<NN.*|CD>}
+    NP: {(<DT|PRP\$><RB.*|VBN|VBG>*)?<PDT|DT|PRP\$|POS|CD|JJ.*|NN.*>*<NN.*|CD>}
         {<PRP|EX|DT>}
     VP: {(<MD|VB.*><RB.*>*)*<MD|VB.*><RP>?}
 """)

@@ -25,7 +25,7 @@ def bert(tmp_path_factory, encoder):
     return str(folder)
 
 
-def test_rdf_bert_lowers_its_held_out_loss_and_runs_yims_system(linked, new_home, command, bert):
+def test_rdf_bert_lowers_its_held_out_loss_and_saves_a_mean_pooled_encoder(linked, command, bert):
     options = ["--base", bert, "--steps", 30, "--batch", 4, "--rate", 0.03, "--layers", 0, "--json"]
     report = json.loads(command(linked, "train", "rdf-bert", *options))
     assert report["after"]["masked_words"] < report["before"]["masked_words"] - 1
@@ -34,8 +34,12 @@ def test_rdf_bert_lowers_its_held_out_loss_and_runs_yims_system(linked, new_home
     from sentence_transformers import SentenceTransformer
 
     assert SentenceTransformer(report["model"])[1].pooling_mode == "mean"
-    chat = new_home(linked, method="yim", cache=linked.folder / "cache", enrich=False).chat
-    assert len(chat()("mercury")["groups"]) == 5
+
+
+def test_yims_system_converses_with_any_encoder_for_its_own(linked, new_home):
+    chat = new_home(linked, method="yim", representation=DEFAULT_MODEL).chat()
+    assert len(chat("mercury")["groups"]) == 5
+    assert len(chat("3 groups")["groups"]) == 3
 
 
 def test_an_interrupted_training_resumes_to_the_same_weights(trained, bert, tmp_path, monkeypatch):
