@@ -125,7 +125,7 @@ def _summary(report: "Report", collection: str) -> str:
         "unchanged": report.unchanged,
         "removed": report.removed,
         "empty and skipped": report.empty,
-        "files or lines skipped": sum(fault.lost for fault in report.faults),
+        "skipped": sum(fault.lost for fault in report.faults),
     }
     rest = "".join(f", {count:,} {what}" for what, count in others.items() if count)
     return f'Added {report.added:,} document{"" if report.added == 1 else "s"} to "{collection}"{rest}.'

@@ -17,6 +17,7 @@ class Source:
     documents: int = 0
     empty: int = 0
     faults: tuple[Fault, ...] = ()
+    failed: bool = False  # none of it could be read
 
 
 Sources = dict[str, dict[str, Source]]  # by collection and address

@@ -39,6 +39,14 @@ class Update:
 
     def run(self, roots: Sequence[str]) -> Report:
         draft, report = self._draft, self._report
+        for root in roots:  # what was added from inside another folder, and has gone, is that folder's to delete
+            if (
+                not is_site(root)
+                and not Path(root).exists()
+                and any(is_under(root, each) for each in roots if each != root)
+            ):
+                del draft.roots[root]
+        roots = [root for root in roots if root in draft.roots]
         listed, vanished = dict[str, Listed](), set[str]()
         for root in roots:
             self._survey(root, listed, vanished)
@@ -127,7 +135,7 @@ class Update:
             except SearchError as error:
                 stamp = 0 if isinstance(error, Inaccessible) else source.stamp
                 kept, faults = len(self._stored.get(origin, ())), (Fault(origin, str(error)),)
-                self._read[origin] = replace(source, stamp=stamp, documents=kept, faults=faults)
+                self._read[origin] = replace(source, stamp=stamp, documents=kept, faults=faults, failed=True)
                 return report.faults.extend(faults)
             self._draft.sources[origin] = replace(
                 source, stamp=0, documents=len(records) + 1
@@ -160,7 +168,8 @@ class Update:
                 pickle.dump(item, spool)
         if not records and not faults["unread"] and not faults["skipped"] and not self._draft.exclusions:
             faults["skipped"], empty = [Fault(origin, "has no text", effect="skipped")], 0
-        return replace(source, empty=empty, faults=tuple(each for same in faults.values() for each in same)), records
+        found = tuple(each for same in faults.values() for each in same)
+        return replace(source, empty=empty, faults=found, failed=bool(faults["unread"]) and not records), records
 
     def _write(self, spool: IO[bytes], origin: str, changes: Changes, moved: bool) -> Iterator[float]:
         report, done = self._report, 0
@@ -200,14 +209,11 @@ class Update:
         draft, report = self._draft, self._report
         for root in roots:
             source = draft.sources.get(root, Source())
-            unread = [each for each in source.faults if each.effect == "unread"]
-            if unread and len(unread) == len(source.faults) and not unread[0].line and not report.documents:
-                report.failures.append(unread[0])
-            problem = next(
-                (each.reason for each in report.failures if is_under(each.source, root) or each in unread), ""
-            )
-            draft.roots[root] = replace(draft.roots[root], problem=problem)
-            if unread and not source.documents:
+            failure = next((each for each in report.failures if each.source == root), None)
+            if source.failed and not failure:
+                report.failures.append(failure := next(each for each in source.faults if each.effect == "unread"))
+            draft.roots[root] = replace(draft.roots[root], problem=failure.reason if failure else "")
+            if source.failed and not source.documents:
                 draft.forget([root])
 
 

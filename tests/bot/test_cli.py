@@ -29,7 +29,7 @@ def test_add_status_and_remove(empty):
     (notes / "photo.png").write_bytes(b"\x89PNG")
     (empty.folder / "r.jsonl.gz").write_bytes(gzip.compress(b'{"text": "Grind the coffee."}\n{"text": ""}\n'))
     run = empty.run("add", "notes", "r.jsonl.gz", "--collection", "kitchen")
-    assert run.stdout.startswith('Added 2 documents to "kitchen", 1 empty and skipped, 2 files')
+    assert run.stdout.startswith('Added 2 documents to "kitchen", 1 empty and skipped, 2 skipped')
     assert "photo.png" in run.stderr
     assert "Collection kitchen: 2 documents" in empty.run("status").stdout
     assert empty.run("remove", "notes").stdout == "Documents removed: 1.\n"

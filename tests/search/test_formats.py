@@ -210,7 +210,7 @@ def test_one_bad_file_stops_nothing_and_each_is_named_now_and_in_status(empty):
         (drive / hidden).parent.mkdir(exist_ok=True)
         (drive / hidden).write_text(SENTENCE)
     run = empty.run("add", drive)
-    assert run.stdout == 'Added 1 document to "documents", 9 files or lines skipped.\n'
+    assert run.stdout == 'Added 1 document to "documents", 9 skipped.\n'
     reasons = (
         "scan.pdf: has no text",
         "locked.pdf: encrypted",

@@ -83,6 +83,15 @@ def test_what_is_removed_stays_out_and_leaves_no_trace_until_it_is_added_again(e
     assert [path for path in files if b"swim" in path.read_bytes()]
     empty.add(drive / "quokkas.md")
     assert len(texts(empty)) == 3
+    (drive / "quokkas.md").unlink()
+    report = empty.sync()
+    assert (report.removed, report.failures) == (1, [])
+
+
+def test_a_file_that_was_added_by_itself_and_fails_is_reported_beside_those_that_do_not(empty, drive):
+    empty.hold(["Herons wade."])
+    (empty.folder / "documents.jsonl").write_text("not json\nat all\n")
+    assert ([each.line for each in empty.sync().failures], len(texts(empty))) == ([1], 4)
 
 
 def test_one_record_can_be_removed_for_good(empty):
