@@ -77,7 +77,7 @@ def _modifiers(found: Constraints, chunk: Chunk, tags: Sequence[str]) -> None:
         else:
             found.needs.append((word, chunk.head))
     for word, following in pairwise(chunk.words):
-        if tags[following] == "POS" or tags[word] == tags[following] == "NNP":
+        if tags[following] == "POS" or (tags[word] == "NNP" and tags[following] in ("NNP", "CD")):
             found.tie(word, following)
 
 
