@@ -18,8 +18,8 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 CONSTRAINTS = ROOT / "constraints.txt"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
-DOWNLOADS = """Setting up in .venv, which takes a few minutes and about 2 GB of disk. This downloads:
-  - PyTorch's CPU build (about 200 MB) and the other packages pinned in constraints.txt (about 400 MB);
+DOWNLOADS = """Setting up in .venv, which takes a few minutes and about 2.5 GB of disk. This downloads:
+  - PyTorch's CPU build (about 200 MB) and the other packages pinned in constraints.txt (about 500 MB);
   - on first use, the model all-MiniLM-L6-v2 (90 MB) from huggingface.co. If that cannot be reached, copy any
     sentence-transformers model folder to this machine and set RESCATTER_ENCODER to its path."""
 

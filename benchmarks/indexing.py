@@ -14,6 +14,7 @@ from benchmarks.homes import records
 from bot.installation import Installation
 from bot.settings import Settings
 from search.documents import Document
+from search.encoders.model import DEFAULT_MODEL
 from search.passages import analyse
 from search.readers import read
 
@@ -33,7 +34,7 @@ def main(file: Path, graph: Path, documents: int = 1_000, rounds: int = 1) -> No
     everything = records(file)
     chosen = random.Random(0).sample(everything, min(documents, len(everything)))
     model = Installation.open(Settings()).models().for_indexing(None, None)[0].model
-    peer = SentenceTransformer(str(model.folder / "torch"), device="cpu")
+    peer = SentenceTransformer(DEFAULT_MODEL, device="cpu")
     with tempfile.TemporaryDirectory() as folder:
         sample = Path(folder, "sample.jsonl")
         sample.write_text("".join(json.dumps(record) + "\n" for record in chosen))
