@@ -7,8 +7,8 @@ from kg.progress import silent
 
 
 @pytest.fixture(scope="session")
-def trained(new_home, linked_shelf, articles):
-    """An installation with the articles, the graph and every model that gensim trains."""
+def trained(shared, new_home, linked_shelf, articles):
+    """An installation with the articles, the graph and every model that gensim trains. Lemmas need NLTK's data."""
     from search.theses.doc2vec import Recipe, train
     from search.theses.embeddings import train_concepts, train_rdf2vec
 

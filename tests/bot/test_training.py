@@ -79,7 +79,7 @@ def test_training_overwrites_no_other_folder(trained, command):
         command(trained, "train", "rdf-bert", "--output", trained.folder)
 
 
-def test_borses_system_converses_after_its_three_trainings(linked, new_home, command):
+def test_borses_system_converses_after_its_three_trainings(shared, linked, new_home, command):
     for model in ("concepts", "doc2vec", "sentence2vec"):
         assert command(linked, "train", model).startswith("Saved")
     chat = new_home(linked, method="borse").chat()
@@ -89,7 +89,7 @@ def test_borses_system_converses_after_its_three_trainings(linked, new_home, com
     assert chat.ids("1") == {each["id"] for each in groups[0]["documents"]}
 
 
-def test_a_compressed_summary_marks_its_deletions_and_quotes_the_rest(shelf, new_home, articles):
+def test_a_compressed_summary_marks_its_deletions_and_quotes_the_rest(shared, shelf, new_home, articles):
     contents = {each["id"]: " ".join([each["title"], each["text"]]) for each in articles}
     reply = new_home(shelf, compress=True).chat()("mercury")
     sentences = [each for group in reply["groups"] for each in group["summary"]]

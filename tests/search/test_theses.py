@@ -80,7 +80,7 @@ def test_an_extract_skips_duplicates_and_keeps_the_original_order():
 
 
 @pytest.mark.parametrize("sentence", SENTENCES)
-def test_compression_deletes_words_but_never_a_negation_or_its_verb(sentence):
+def test_compression_deletes_words_but_never_a_negation_or_its_verb(shared, sentence):
     words = tokens(sentence)
     kept = [words[at].form for at in Compressor(SENTENCES).keep(words, rate=0.4)]
     assert len(kept) < len(words)
@@ -88,7 +88,7 @@ def test_compression_deletes_words_but_never_a_negation_or_its_verb(sentence):
     assert kept[-1] not in ("the", "of", "in", "on", "over")
 
 
-def test_the_integer_program_finds_what_trying_every_deletion_finds(monkeypatch):
+def test_the_integer_program_finds_what_trying_every_deletion_finds(shared, monkeypatch):
     monkeypatch.setattr(compression, "constraints", lambda *_: Constraints(needs=[(1, 9)]))
     monkeypatch.setattr(compression, "SIGNIFICANCE", 0)
     compressor, words = Compressor(SENTENCES), tokens("The small red council never did approve the old bridge")
