@@ -59,7 +59,7 @@ def retrieve(
     evidence = Evidence(corpus, query, passages.terms, corpus.owners[numbers], closeness)
     rarity = corpus.vocabulary.rarity(np.array(query.terms, dtype=np.int64))
     scores = _standard(_bm25(evidence.frequency, passages.terms.lengths, rarity)) + _standard(closeness)
-    if len(query.terms) > VAGUE_TERMS:  # it would pull a vague query towards one of its subjects
+    if len(query.terms) > VAGUE_TERMS:  # feedback would pull a vaguer query towards just one of its subjects
         scores += _standard(_like_the_best(passages.vectors, scores, corpus.digests[corpus.owners[numbers]]))
 
     coverage = evidence.held @ rarity / max(rarity.sum(), 1e-9)

@@ -9,7 +9,7 @@ from bot.dialog.handlers import HANDLERS, WITHOUT_DOCUMENTS
 from bot.dialog.presentation import present
 from bot.dialog.scene import Mistake, Scene
 from bot.errors import USER_ERRORS
-from bot.moves import FEEDBACK, TALK, Move, Verb
+from bot.moves import FEEDBACK, ORDINARY, Move, Verb
 from bot.moves.grammar import Context, parse
 from bot.rates import Rate
 from bot.rendering.sources import Sources, inert
@@ -86,7 +86,7 @@ class DialogManager:
         """Whether words that were not addressed to the bot would move this session. Searches and talk would not."""
         scene = self.scene(address, allowed)
         verb = parse(inert(message[:LONGEST_MESSAGE]), scene.context()).verb
-        return bool(scene.offer) if verb in (Verb.YES, Verb.NO) else verb not in TALK | {Verb.SEARCH, Verb.ASK}
+        return bool(scene.offer) if verb in (Verb.YES, Verb.NO) else verb not in ORDINARY
 
     def current(self, address: Address, allowed: Allowed) -> Answer | None:
         """Show a session as it was left, recording nothing."""

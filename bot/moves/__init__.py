@@ -53,6 +53,8 @@ class Verb(StrEnum):
 
 
 TALK = frozenset({Verb.GREET, Verb.THANK})
+# What any message between people may be read as, so it is no sign that the bot was meant.
+ORDINARY = TALK | {Verb.SEARCH, Verb.ASK}
 FEEDBACK = frozenset({Verb.HELPFUL, Verb.NOT_HELPFUL})
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.moves import TALK, Move, Verb
+from bot.moves import ORDINARY, Move, Verb
 from bot.moves.periods import date_filter
 from bot.moves.selections import named, numbers
 from search.queries import Filter
@@ -116,7 +116,7 @@ def parse(message: str, context: Context) -> Move:
 def may_be_move(message: str, collections: Sequence[str]) -> bool:
     """Whether any screen could make it one. What fails this is a search, a question or talk wherever it is said."""
     anything = Context(Verb.GATHER, _LONGEST_LIST, 1, 1, lambda: [message], collections, mid_trail=True)
-    return parse(message, anything).verb not in TALK | {Verb.SEARCH, Verb.ASK}
+    return parse(message, anything).verb not in ORDINARY
 
 
 def _fixed(plain: str) -> Move | None:

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Row, case, delete, exists, func, select, u
 from bot.dialog.manager import Answer, DialogManager
 from bot.moves import Move
 from bot.rendering.sources import Sources
+from bot.sessions.database import now
 from bot.sessions.records import MOVE, STEP, Recorded
 from bot.sessions.store import recorded
 from bot.sessions.tables import results, saved, sessions, steps, turns
@@ -130,7 +131,7 @@ class Transcripts:
     def purge(self, user: str | None, days: int | None) -> int:
         """Erase a user, or the turns and steps that are older than so many days. Returns the number of turns."""
         theirs = select(sessions.c.id).where(*Selection(user).of_sessions())
-        cutoff = datetime.datetime.now(datetime.UTC) - datetime.timedelta(days or 0)
+        cutoff = now() - datetime.timedelta(days or 0)
         users = {name for (name,) in self._database.rows(theirs.with_only_columns(sessions.c.user_id))}
         with self._database.writing() as connection:
             count = connection.execute(delete(turns).where(turns.c.session_id.in_(theirs), turns.c.created_at < cutoff))
