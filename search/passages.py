@@ -13,7 +13,8 @@ from search.documents import Document
 from search.encoders.model import Model
 from search.text.likeness import Likeness, likeness
 from search.text.phrases import phrases
-from search.text.sentences import Sentence, quotability, sentences
+from search.text.quotability import quotability
+from search.text.sentences import Sentence, sentences
 from search.text.words import Word, words
 
 # Offsets count characters of the document's content; `first` and `count` pick a run of the passage's terms.

@@ -57,21 +57,49 @@ class Profiles:
         return tf_idf(self.counts, self.rarity)
 
     @cached_property
+    def phrases(self) -> tuple[Ints, Ints]:
+        """The distinct ids of the stored phrases, and the column of each occurrence among them."""
+        return factorise(self.passages.phrases.values["id"])
+
+    def phrase_counts(self, votes: NDArray[np.floating | np.bool_]) -> sparse.csc_array:
+        """Rows by phrases: the sum of their occurrences' votes, up to 1."""
+        distinct, columns = self.phrases
+        edges = self.passages.phrases.offsets[np.searchsorted(self.owners, np.arange(len(self) + 1))]
+        held = sparse.csr_array((votes.astype(np.float32), columns, edges), (len(self), len(distinct))).tocsc()
+        held.sum_duplicates()  # by columns it is sorted already
+        np.minimum(held.data, 1, out=held.data)
+        return held
+
+    @cached_property
     def fingerprints(self) -> Ints:
         """Of each stored sentence; see search.rules.fingerprint."""
-        terms, sentences = self.passages.terms, self.passages.sentences
-        firsts, sums = (
-            terms.offsets[sentences.owners] + sentences.values["first"],
-            np.cumsum(np.append(0, terms.values)),
-        )
-        return np.asarray(sums[firsts + sentences.values["count"]] - sums[firsts])
+        sums, firsts = np.cumsum(np.append(0, self.passages.terms.values)), self.sentence_starts
+        return np.asarray(sums[firsts + self.passages.sentences.values["count"]] - sums[firsts])
+
+    @cached_property
+    def sentence_starts(self) -> Ints:
+        """Where each stored sentence begins among the passages' terms."""
+        sentences = self.passages.sentences
+        return np.asarray(self.passages.terms.offsets[sentences.owners] + sentences.values["first"])
+
+    @property
+    def sentence_of_terms(self) -> Ints:
+        """For each of the passages' terms, the last stored sentence to begin at or before it."""
+        return np.cumsum(np.bincount(self.sentence_starts, minlength=len(self.columns))) - 1
 
     @cached_property
     def boilerplate(self) -> NDArray[np.bool_]:
         """The stored sentences that many documents repeat word for word, such as a disclaimer. Titles are spared."""
-        values, places = self.passages.sentences.values, factorise(self.fingerprints)[1]
-        repeats = np.bincount(places, values["start"] > 0)[places]
+        values = self.passages.sentences.values
+        repeats = np.bincount(self._wordings, values["start"] > 0)[self._wordings]
         return np.asarray((repeats >= max(FEWEST_REPEATS, REPEATED_SHARE * len(self))) & (values["count"] > 2))
+
+    @property
+    def title_repeats(self) -> NDArray[np.float32]:
+        """For each stored sentence, how many documents have it as their title; at least 1."""
+        sentences = self.passages.sentences
+        shares = (sentences.values["start"] == 0) / np.bincount(self.owners)[self.owners[sentences.owners]]
+        return np.asarray(np.maximum(np.bincount(self._wordings, shares), 1)[self._wordings], dtype=np.float32)
 
     def quote(self, row: int, start: int, end: int) -> Quote:
         return Quote(self.hits[row].key, int(self.corpus.digests[self.positions[row]]), int(start), int(end))
@@ -79,6 +107,10 @@ class Profiles:
     def among(self, terms: Sequence[int]) -> NDArray[np.bool_]:
         """A mask of the columns that are one of these terms."""
         return np.isin(self.terms, np.array(terms, dtype=np.int64))
+
+    @cached_property
+    def _wordings(self) -> Ints:
+        return factorise(self.fingerprints)[1]
 
     @cached_property
     def _columns(self) -> tuple[Ints, Ints]:

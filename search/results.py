@@ -13,7 +13,7 @@ FIRST_KEYS = 25  # and only this many keys of each group
 
 @dataclass(frozen=True)
 class Group:
-    label: tuple[Quote, ...]  # phrases, to be joined by "and"
+    label: tuple[Quote, ...]  # phrases, which search.labels.worded joins
     summary: tuple[Quote, ...]
     size: int
     members: tuple[int, ...]  # keys by rank

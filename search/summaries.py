@@ -15,6 +15,9 @@ CENTRAL_DOCUMENTS = 25  # sentences come from those nearest a group's centre (Bo
 QUERY_BONUS = 0.3  # for a sentence that holds all the query's words
 REPEAT = 0.7  # sentences with a higher cosine say the same thing
 SAME_DOCUMENT = 0.7  # a second document tells more about a group than a second sentence of the first
+CONTRAST = 0.5  # of the other groups' mean is taken from a group's, so that its summary tells it from them
+TYPICAL = 1.0  # the logarithm of what a sentence gains for each unit of its document's typicality
+POOR = 0.3  # a sentence with less than this share of its group's best quality is worse than none
 SHORT_WORDS = 14  # content words; a longer sentence must earn its length
 
 
@@ -26,12 +29,17 @@ class Summariser(Protocol):
 def cover_centroid(profiles: Profiles, groups: Ints, query: Sequence[int], length: int) -> list[tuple[Quote, ...]]:
     """Greedily add the sentence that brings a summary closest to its group's TF-IDF centroid."""
     sentences = Sentences(profiles, central(profiles.vectors, groups), query)
-    targets = unit((membership(groups) @ profiles.weights).toarray())
+    sums = (membership(groups) @ profiles.weights).toarray()
+    means = sums / np.bincount(groups)[:, None]
+    others = (sums.sum(axis=0) - sums) / np.maximum(len(groups) - np.bincount(groups), 1)[:, None]
+    targets = unit(np.maximum(means - CONTRAST * others, 0))
     merit = sentences.quality * (1 + QUERY_BONUS * sentences.relevance)
     merit *= np.minimum(1, SHORT_WORDS / sentences.lengths) ** 0.25
+    merit *= np.exp(TYPICAL * typicality(profiles.vectors, groups)[sentences.rows])
     summaries = []
     for group, target in enumerate(targets):
         own = np.flatnonzero(groups[sentences.rows] == group)
+        own = own[sentences.quality[own] >= POOR * sentences.quality[own].max(initial=0)]
         fits = (sentences.weights @ target)[own]
         overlaps = np.zeros(len(own))
         chosen: list[int] = []
@@ -60,7 +68,7 @@ class Sentences:
         self.rows = profiles.owners[stored.owners[wanted]]
         self.quality = self._values["quality"].astype(np.float64)
         self.lengths = self._values["count"].astype(np.int64)
-        firsts = profiles.passages.terms.offsets[stored.owners[wanted]] + self._values["first"]
+        firsts = profiles.sentence_starts[wanted]
         self.quality[profiles.boilerplate[wanted]] *= BOILERPLATE_WORTH
         self.quality[
             np.isin(profiles.fingerprints[wanted], np.array(list(profiles.corpus.rules.sentences), np.int64))
@@ -80,8 +88,13 @@ class Sentences:
         return self._profiles.quote(self.rows[sentence], self._values[sentence]["start"], self._values[sentence]["end"])
 
 
+def typicality(points: Vectors, groups: Ints) -> Vectors:
+    """Each row's cosine with its group's centre, once what the groups share is taken out."""
+    centred = unit(points - points.mean(axis=0)) if groups.any() else points
+    return np.asarray(np.einsum("ij,ij->i", centred, unit(membership(groups) @ centred)[groups]))
+
+
 def central(points: Vectors, groups: Ints) -> Ints:
     """The rows nearest each group's centre."""
-    centrality = np.einsum("ij,ij->i", points, (membership(groups) @ points)[groups])
-    order = np.argsort(-centrality, kind="stable")
+    order = np.argsort(-typicality(points, groups), kind="stable")
     return np.concatenate([order[groups[order] == group][:CENTRAL_DOCUMENTS] for group in range(groups.max() + 1)])

@@ -12,6 +12,7 @@ from kg.iris import DBR
 from search.documents import Quote
 from search.entities.topics import Topic
 from search.index.corpus import Corpus, Heading
+from search.labels import worded
 
 REMOVED, CHANGED = "(document removed)", "(document changed)"
 DELETION = "[…]"
@@ -118,7 +119,7 @@ class Sources:
             return ": ".join([one_line(label.sense), *phrases])
         if not phrases:
             return f"Group {label.number}" if label.number else "Documents"
-        name = " and ".join(phrases)
+        name = worded(phrases)
         return name[0].upper() + name[1:] if name.split()[0].islower() else name  # iPod stays iPod
 
     def collections(self, documents: Sequence[Ranked], size: int) -> str:

@@ -22,6 +22,7 @@ from search.text.words import forms, terms
 
 MOST_VARIANTS = 16
 OWNER_WEIGHT = 0.9
+LONGEST_ENDING = 3  # spellings of one stem that differ by more are different words: authorities and author
 VAGUE_TERMS = 4  # a longer query says what it means, and gains only the other names of what it mentions
 
 
@@ -70,5 +71,8 @@ def _usable(found: Sequence[Variant], query: Query, corpus: Corpus) -> tuple[Var
         new = not set(variant.stands_for) <= set(its) and not set(its) <= set(query.terms)
         if its and new and its not in variants and its not in blocked:
             usual = corpus.vocabulary.spellings(its) if len(forms(variant.text)) == 1 else forms(variant.text)
-            variants[its] = variant if usual == forms(variant.text) else replace(variant, text=usual[0])
+            if usual == forms(variant.text):
+                variants[its] = variant
+            elif abs(len(usual[0]) - len(variant.text)) <= LONGEST_ENDING:
+                variants[its] = replace(variant, text=usual[0])
     return tuple(variants.values())[:MOST_VARIANTS]

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from kg.codes import Nature
 from kg.graph import Graph
 from search.entities.senses import is_proper
 from search.index.corpus import Corpus
@@ -34,8 +35,16 @@ def names(named: Sequence[Named], graph: Graph, corpus: Corpus) -> Iterator[Vari
 def neighbours(named: Sequence[Named], query: Query, graph: Graph, corpus: Corpus) -> Iterator[Variant]:
     """Only where the query is one name. Of a query's part, a neighbour is too far from the whole."""
     if len(named) == 1 and set(named[0].terms) == set(query.terms):
-        for near in corpus.mentions.among(graph.neighbour_ids(named[0].senses[0])[:NEIGHBOURS_SEEN])[:MOST_NEIGHBOURS]:
+        own = named[0].senses[0]
+        found = corpus.mentions.among(graph.neighbour_ids(own)[:NEIGHBOURS_SEEN])
+        # Where someone was born, or something is made, is no other way to ask for them.
+        kin = (near for near in found if _is_place(graph, own) or not _is_place(graph, near))
+        for near in islice(kin, MOST_NEIGHBOURS):
             yield Variant(corpus.mentions.names(near)[0], "graph", query.terms, NEIGHBOUR_WEIGHT)
+
+
+def _is_place(graph: Graph, entity: int) -> bool:
+    return (found := graph.entity(entity)) is not None and found.nature == Nature.PLACE
 
 
 def _occurring(graph: Graph, entity: int, corpus: Corpus) -> list[str]:

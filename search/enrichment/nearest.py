@@ -15,8 +15,8 @@ NEAR = 0.6  # below this closeness, most words are mere kin: golf for tennis
 
 def nearest_words(query: Query, vector: Vectors, model: Model, corpus: Corpus) -> Iterator[Variant]:
     if model.understands(query.text):
-        spellings, vectors = corpus.word_vectors
-        yield from closest(query, spellings, model.closeness(vectors @ vector), NEAR)
+        known = corpus.word_vectors
+        yield from closest(query, known.spellings, model.closeness(known.vectors @ vector), NEAR)
 
 
 def closest(query: Query, spellings: Sequence[str], scores: Vectors, floor: float) -> Iterator[Variant]:

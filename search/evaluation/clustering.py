@@ -42,17 +42,15 @@ class Experiment:
         texts = [each.content for each in self.documents]
         vectors = None if representation == "default" else points(self.bench, representation, texts, self.training)
         for name in clusterers:
-            # The default clusterer takes no seed, so on the same documents a second run would only repeat the first.
-            seeds = self.seeds[:1] if name == "default" and self.share == 1 else self.seeds
             names = {"representation": representation, "clusterer": name}
-            yield Row({**names, "documents": len(texts)}, [self._run(vectors, name, seed) for seed in seeds])
+            yield Row({**names, "documents": len(texts)}, [self._run(vectors, name, seed) for seed in self.seeds])
 
     def _run(self, vectors: Vectors | None, name: str, seed: int) -> Scores:
         chosen = sample(range(len(self.classes)), max(ceil(self.share * len(self.classes)), 2), seed)
         classes = [self.classes[at] for at in chosen]
         count, partition = len(set(classes)), clusterer(name, seed)
         if vectors is None:
-            method = Method(Enricher(), Grouper(partition=partition, plain=name != "default"))
+            method = Method(Enricher(), Grouper(plain=None if name == "default" else partition, seed=seed))
             levels = [_as_in_the_chat(self.bench.explorer(self.documents, method), chosen, count)]
         elif isinstance(partition, Classic):
             levels = partition.levels(vectors[chosen], count)

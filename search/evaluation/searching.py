@@ -17,6 +17,7 @@ from search.evaluation.overlaps import overlap
 from search.evaluation.ranking import ndcg, recall
 from search.evaluation.reports import Row, Scores
 from search.explorer import Explorer
+from search.labels import worded
 from search.profiles import Profiles
 from search.scattering import Method
 from search.theses.clusterers import clusterer
@@ -63,8 +64,11 @@ def group_scores(bench: Bench, search: Ambiguous, method: Method, picker: Encode
     explorer = bench.explorer([Document("", "", each.title, each.text) for each in search.results], method)
     result, places = explorer.everything(search.query, None), positions(explorer)
     members = [[places[key] for key in group.members] for group in result.groups] or [list(truth)]
-    labels = [_said(explorer, group.label, " and ") for group in result.groups]
-    whole = [f"{label}. {_said(explorer, group.summary)}" for label, group in zip(labels, result.groups, strict=True)]
+    labels = [worded(_said(explorer, group.label)) for group in result.groups]
+    whole = [
+        f"{label}. {' '.join(_said(explorer, group.summary))}"
+        for label, group in zip(labels, result.groups, strict=True)
+    ]
     wishes = picker.encode_queries([search.subtopics[name] for name in wanted])
 
     def pick_f(shown: list[str]) -> float:
@@ -101,6 +105,6 @@ def diversity_rows(
         yield from (Row({"most": size, "groups": count, "enriched": name}, own) for name, own in runs.items() if own)
 
 
-def _said(explorer: Explorer, quotes: Sequence[Quote], between: str = " ") -> str:
+def _said(explorer: Explorer, quotes: Sequence[Quote]) -> list[str]:
     documents = explorer.corpus.documents([quote.key for quote in quotes])
-    return between.join(documents[quote.key].content[quote.start : quote.end] for quote in quotes)
+    return [documents[quote.key].content[quote.start : quote.end] for quote in quotes]

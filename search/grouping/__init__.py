@@ -18,8 +18,8 @@ SENSE_WEIGHT = 0.6  # against 1 for the rest: enough to hold a sense together, n
 @dataclass(frozen=True)
 class Grouper:
     represent: Representation = meaning_and_words
-    partition: Clusterer = linkage_or_means
-    plain: bool = False  # partition the points as they are, as the theses do: no senses, smoothing or refinement
+    plain: Clusterer | None = None  # partitions the points as they are, as the theses do: no senses or smoothing
+    seed: int = 0
 
     def __call__(self, profiles: Profiles, groups: int | None = None, senses: Ints | None = None) -> Ints:
         """Each row's group, numbered from 0. There are exactly `groups` of them if that many rows exist.
@@ -30,9 +30,9 @@ class Grouper:
             return np.arange(len(profiles))
         points = self.represent(profiles)
         if self.plain:
-            return self.partition(points, groups)
+            return self.plain(points, groups)
         if senses is not None and senses.max() >= 0:
             points = unit(np.hstack([points, SENSE_WEIGHT * (senses[:, None] == np.arange(senses.max() + 1))]))
         graph = neighbour_graph(points)
         points = smooth(points, graph)
-        return refine(self.partition(points, groups), points, profiles.counts, graph)
+        return refine(linkage_or_means(points, groups, graph, self.seed), points, profiles.counts, graph)

@@ -4,10 +4,12 @@ import warnings
 from typing import Protocol
 
 import numpy as np
+from scipy import linalg, sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from search.encoders.model import Vectors, unit
+from search.grouping.smoothing import neighbour_graph
 from search.index.rows import Ints
 from search.profiles import membership
 
@@ -15,7 +17,8 @@ FEWEST_GROUPS, MOST_GROUPS = 2, 8
 CUT = 0.85  # the cosine distance at which two sets of centred points have little in common
 SMALLEST_SHARE = 0.02  # a smaller group is not worth one of eight lines
 BULK, BULK_SHARE = 60, 0.4  # a group over both is split, even where the data would leave it whole
-STARTS = 5
+STARTS = 10
+FEWEST_AXES = 4
 LINKED_POINTS = 1_000  # linkage is quadratic, so it sees at most this many
 
 
@@ -24,7 +27,7 @@ class Clusterer(Protocol):
         """Each point's group, from 0 with none empty: as many as asked for, or else two to eight."""
 
 
-def linkage_or_means(points: Vectors, groups: int | None) -> Ints:
+def linkage_or_means(points: Vectors, groups: int | None, graph: sparse.csr_array | None = None, seed: int = 0) -> Ints:
     """Average linkage finds how many groups there are. Where the number is given, k-means divides them better."""
     if groups is None:
         sample = points[:: -(-len(points) // LINKED_POINTS)]
@@ -32,11 +35,14 @@ def linkage_or_means(points: Vectors, groups: int | None) -> Ints:
         if len(sample) == len(points):
             return labels
         groups = int(labels.max()) + 1
+    if groups >= len(points):
+        return np.arange(len(points))
     from sklearn.cluster import KMeans  # takes a second to import, which a search is spared
 
-    with warnings.catch_warnings(action="ignore"):  # it warns of what is handled next
-        labels = KMeans(groups, n_init=STARTS, random_state=0).fit_predict(points)
-    return filled(labels, groups)
+    # K-means halves a large topic before it parts two small ones. So it makes one group too many, and two are joined.
+    with warnings.catch_warnings(action="ignore"):  # it warns of empty groups, which are filled
+        labels = KMeans(groups + 1, n_init=STARTS, random_state=seed).fit_predict(_principal(points, groups))
+    return _closest_joined(filled(labels, groups + 1), neighbour_graph(points) if graph is None else graph)
 
 
 def filled(labels: Ints, groups: int) -> Ints:
@@ -44,6 +50,24 @@ def filled(labels: Ints, groups: int) -> Ints:
     while len(unused := np.setdiff1d(np.arange(groups), labels)):
         labels[np.flatnonzero(labels == np.bincount(labels).argmax())[-1]] = unused[0]
     return np.asarray(labels, dtype=np.int64)
+
+
+def _principal(points: Vectors, groups: int) -> Vectors:
+    """The centres of k groups span fewer than k axes. The others hold only what varies within a group."""
+    centred = points - points.mean(axis=0)
+    width = centred.shape[1]
+    axes = linalg.eigh(centred.T @ centred, subset_by_index=(max(width - max(groups, FEWEST_AXES), 0), width - 1))[1]
+    return unit(centred @ axes)
+
+
+def _closest_joined(labels: Ints, graph: sparse.csr_array) -> Ints:
+    """Join the two groups whose points are most often each other's neighbours, for their sizes."""
+    members, sizes = membership(labels), np.bincount(labels)
+    links = (members @ graph @ members.T).toarray()
+    ties = (links + links.T + 1e-6) / np.outer(sizes, sizes)  # with no links at all, the two smallest
+    np.fill_diagonal(ties, 0)
+    one, other = np.unravel_index(ties.argmax(), ties.shape)
+    return np.unique(np.where(labels == one, other, labels), return_inverse=True)[1]
 
 
 def _natural(points: Vectors) -> Ints:

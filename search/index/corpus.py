@@ -21,7 +21,7 @@ from search.index.collection import DIRECTORY_COLUMNS, PASSAGE_COLUMNS, Collecti
 from search.index.mentions import Mentions
 from search.index.rows import Ints, Passages, find, ints, runs
 from search.index.schema import DOCUMENTS, MENTIONS
-from search.index.vocabulary import Vocabulary
+from search.index.vocabulary import Vocabulary, WordVectors
 from search.rules import Rules
 from search.text.likeness import Likeness
 
@@ -85,11 +85,9 @@ class Corpus:
         return Mentions(table, self.locate(ints(table["key"])))
 
     @cached_property
-    def word_vectors(self) -> tuple[list[str], Vectors]:
+    def word_vectors(self) -> WordVectors:
         """Of a corpus that is not empty."""
-        table = pa.concat_tables(collection.words for collection in self.collections)
-        spellings, firsts = np.unique(np.array(table["word"].to_pylist(), dtype=str), return_index=True)
-        return spellings.tolist(), Passages(table).vectors[firsts]
+        return WordVectors(pa.concat_tables(collection.words for collection in self.collections), self.vocabulary)
 
     def locate(self, keys: Sequence[int] | Ints) -> Ints:
         """Each key's position, or -1 for a document that is gone or out of the asker's sight."""

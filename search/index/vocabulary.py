@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from search.index.rows import Ints, find, ints
+from search.encoders.model import Vectors
+from search.index.rows import Ints, Passages, find, ints
 from search.index.schema import VOCABULARY
 from search.text.words import Word
 
@@ -54,6 +55,10 @@ class Vocabulary:
         """Of terms that occur."""
         return [self.words[at].as_py() for at in np.searchsorted(self.terms, terms).tolist()]
 
+    def terms_of(self, spellings: pa.ChunkedArray) -> Ints:
+        """Of words that occur."""
+        return ints(self._table["term"].take(pc.index_in(spellings, self._table["word"]).fill_null(0)))
+
     def frequency(self, terms: Ints) -> Ints:
         at = find(self.terms, terms)
         return np.where(at >= 0, self.counts[at], 0) if len(self.counts) else np.zeros_like(terms)
@@ -62,6 +67,21 @@ class Vocabulary:
         """BM25's inverse document frequency."""
         counts = self.frequency(terms)
         return np.log1p((self.documents - counts + 0.5) / (counts + 0.5)).astype(np.float32)
+
+
+class WordVectors:
+    """The encoder's vectors for the commoner words, one for each term."""
+
+    def __init__(self, table: pa.Table, vocabulary: Vocabulary) -> None:
+        table = table.sort_by("word")
+        self._terms, firsts = np.unique(vocabulary.terms_of(table["word"]), return_index=True)
+        self.spellings: list[str] = table["word"].take(firsts).to_pylist()
+        self._padded = np.pad(Passages(table).vectors[firsts], ((0, 1), (0, 0)))
+        self.vectors: Vectors = self._padded[:-1]
+
+    def of(self, terms: Ints) -> Vectors:
+        """Zeros for a term that has none."""
+        return self._padded[find(self._terms, terms)]
 
 
 def _spellings(words: Sequence[Word]) -> Iterable[tuple[int, str]]:

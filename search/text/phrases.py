@@ -4,6 +4,7 @@ A part-of-speech tagger would cost a sixth as much as encoding, so the function 
 stand in for one: "the" opens a noun phrase, "to" opens a verb, and a word followed by "the" is a verb.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -18,9 +19,13 @@ _BEFORE_NOUN = word_list("before_noun")
 _BEFORE_VERB = word_list("before_verb")
 _AFTER_VERB = word_list("after_verb")
 _GERMAN = word_list("german")
+_MODIFIERS = word_list("modifiers")
+_IN_NAMES = frozenset({"of", "from", "across"})
+_PARTICLES = frozenset({"de", "del", "la", "le", "van", "von"})  # of foreign names, which they never end
 _REPORTING = frozenset({"said", "says", "told", "tells", "added", "writes", "wrote"})  # their subject is no topic
 _NOT_A_HEAD = ("ed", "ly", "ous", "ful", "less", "able", "ible", "ical", "est")
 _NOUN_ENDINGS = ("eed", "bed", "ply", "mily", "mbly", "table", "cable", "variable", "test", "rest", "quest", "vest")
+_DEMONYM = re.compile(r"[A-Z][a-z]{2,}(?:ian|ean|can|ese|ish|mic)$")  # an adjective more often than a noun
 
 MOST_WORDS = 3  # longer runs are rarely repeated, and do not fit two to a label
 MOST_NAME_WORDS = 4
@@ -93,10 +98,10 @@ def _is_chinese_noun(word: str) -> bool:
 
 
 def _runs(text: str, words: Sequence[Word], headline: bool) -> Iterator[tuple[int, int]]:
-    """Stretches of content words that no punctuation interrupts. Names may hold an "of"."""
+    """Stretches of content words that no punctuation interrupts. Names may hold an "of" or a "from"."""
     first: int | None = None
     for position, word in enumerate(words):
-        inside = _is_content(word) or (first is not None and not headline and _joins_name(words, position))
+        inside = _is_content(word) or (first is not None and _joins_name(words, position))
         if first is not None and not (inside and _adjoins(text, words, position - 1)):
             yield first, position - 1
             first = None
@@ -113,10 +118,9 @@ def _parts(text: str, words: Sequence[Word], first: int, last: int, headline: bo
         if not words[start].term or words[start].form[0].isdigit() or _hyphenated(text, words, start - 1):
             continue
         for end in range(start, min(start + MOST_NAME_WORDS, last + 1)):
-            whole_name = all(named[at] for at in range(start, end + 1))
-            if end - start >= MOST_WORDS and not whole_name:
+            whole_name, part = all(named[at] for at in range(start, end + 1)), words[start : end + 1]
+            if end - start >= MOST_WORDS and not whole_name and all(word.term for word in part):
                 break
-            part = words[start : end + 1]
             if not _is_head(part[-1]) or _hyphenated(text, words, end) or not any(map(_is_telling, part)):
                 continue
             soundness = 1.0 if end == last or (named[end] and not named[end + 1]) else 0.55
@@ -126,6 +130,10 @@ def _parts(text: str, words: Sequence[Word], first: int, last: int, headline: bo
                 soundness *= 0.3
             if part[-1].surface.endswith("ing") or part[-1].form in _VAGUE or part[0].form in _VAGUE:
                 soundness *= 0.7
+            if len(part[0].form) == 1 or part[0].form in _PARTICLES or _DEMONYM.match(part[-1].surface):
+                soundness *= 0.4
+            if part[-1].form.isdigit() and part[-2].surface.islower():  # a quantity, where Apollo 11 is a name
+                soundness *= 0.3
             opens_sentence = start == 0 and part[0].surface.istitle() and not (end and whole_name)
             case = Case.HEADLINE if headline or opens_sentence else Case.NAME if named[start] else Case.LOWER
             yield Phrase(start, end, soundness, case)
@@ -163,12 +171,12 @@ def _is_name(words: Sequence[Word], position: int) -> bool:
     word = words[position]
     if position == 0 and word.surface.istitle():
         return len(words) > 1 and words[1].surface[0].isupper()
-    return not word.surface.islower() or not word.term
+    return not word.surface.islower() or not word.term or word.form in _PARTICLES
 
 
 def _joins_name(words: Sequence[Word], position: int) -> bool:
     return (
-        words[position].surface == "of"
+        words[position].form in _IN_NAMES
         and position + 1 < len(words)
         and all(_is_content(words[at]) and words[at].surface.istitle() for at in (position - 1, position + 1))
     )
@@ -176,6 +184,7 @@ def _joins_name(words: Sequence[Word], position: int) -> bool:
 
 def _is_head(word: Word) -> bool:
     modifier = word.surface.islower() and word.form.endswith(_NOT_A_HEAD) and not word.form.endswith(_NOUN_ENDINGS)
+    modifier = modifier or word.form in _MODIFIERS or word.surface in _PARTICLES
     return bool(word.term) and not modifier and not (len(word.form) == 1 and word.surface.islower())
 
 

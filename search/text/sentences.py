@@ -2,16 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from search.documents import PAGE_BREAK
 from search.text.lists import word_list
-from search.text.words import Word
 
 _ABBREVIATIONS = word_list("abbreviations")
-_DANGLING = word_list("dangling")
-_PERSONAL = frozenset({"he", "she", "his", "her", "him", "i", "my", "me", "i'm", "i've", "we", "our", "you", "your"})
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _QUOTED = re.compile(r"\s{0,8}(?:[A-Za-z]{0,4}>|[|:}] )")
@@ -28,6 +25,7 @@ _EARLIER_MESSAGE = re.compile(
     r"^(?:-{2,} ?(?:Original Message|Ursprüngliche Nachricht) ?-{2,}|(?:From|Von): .{1,200}\n+(?:Sent|Gesendet): )",
     re.MULTILINE | re.IGNORECASE,
 )
+_SIGN_OFF = re.compile(r"\s*[-~]{0,3} ?(?:[A-Z](?:[a-z]+|\.) ?){1,3}\s*$")  # a name on a line of its own
 _SPEAKER = re.compile(r"\[[^\[\]]{1,80}\]$")
 _DIGITS = re.compile(r"\d+")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
@@ -36,10 +34,9 @@ _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,3}[.)])\s+")
 _ADDRESS = re.compile(r"\w@\w|://|\bwww\.")
 _STOP = re.compile(r"(?<![.!?])[.!?]++[\"'”’)\]]*+(?=\s+[\"'“‘(\[]?[^\sa-z])|[。！？]")
 _LAST_WORD = re.compile(r"[\w.]*$")
-_CODE = re.compile(r"[{}=<>|\\_*#^~\[\]]")
 
 SIGNATURE_LINES = 10  # a longer tail after "--" is more text, not a signature
-IDEAL_WORDS = range(8, 36)  # shorter sentences say little; longer ones crowd a reply
+SIGN_OFF_LINES = 2  # a name, and perhaps an address
 
 
 class Sentence(NamedTuple):
@@ -60,32 +57,15 @@ def sentences(text: str, start: int = 0) -> Iterator[Sentence]:
         yield from _trimmed(text, begin, block.end, block.prose)
 
 
-def quotability(sentence: str, its_words: Sequence[Word]) -> float:
-    """How well a sentence reads alone in a summary, from 0 to 1."""
-    count = len(its_words)
-    faults = (
-        (its_words[0].form in _DANGLING, 0.45),
-        (any(word.form in _PERSONAL for word in its_words), 0.8),
-        (sentence[0].islower() or not (sentence[0].isalnum() or sentence[0] in "\"“'‘"), 0.6),
-        (sentence.rstrip("\"'”’)")[-1:] not in ".!。！" or "..." in sentence, 0.6),
-        (sentence.count('"') % 2 == 1 or sentence.count("(") != sentence.count(")"), 0.6),
-        (sentence.isupper(), 0.7),
-        (_CODE.search(sentence) is not None, 0.6),
-        (all(word.term for word in its_words), 0.8),
-    )
-    score = min(1.0, count / IDEAL_WORDS.start, IDEAL_WORDS.stop / count)
-    for present, penalty in faults:
-        if present:
-            score *= penalty
-    return score
-
-
 def _blocks(text: str, start: int) -> Iterator[Sentence]:
     """Paragraphs and list items with their wrapped lines joined; each line that is not prose stands alone."""
     lines = list(_LINE.finditer(text, start))
     end = earlier.start() if (earlier := _EARLIER_MESSAGE.search(text, start)) else len(text)
     own = [line for line in lines if line.start() < end and not line[0].isspace() and not _QUOTED.match(line[0])]
     signature = next((line.start() for line in own[1:][-SIGNATURE_LINES:] if _SIGNATURE.match(line[0])), end)
+    signature = next(
+        (line.start() for line in own[1:][-SIGN_OFF_LINES:] if _signs_off(text, line, signature)), signature
+    )
     furniture = _furniture(text[start:])
     paragraph: int | None = None
     fenced = False
@@ -104,6 +84,12 @@ def _blocks(text: str, start: int) -> Iterator[Sentence]:
             paragraph = line.start() + (bullet.end() if bullet else 0)
     if paragraph is not None:
         yield Sentence(paragraph, len(text), prose=True)
+
+
+def _signs_off(text: str, line: re.Match[str], before: int) -> bool:
+    """A name after the last full sentence. A heading has one after it."""
+    ended = text[max(0, line.start() - 40) : line.start()].rstrip().endswith((".", "!", "?", ")"))
+    return ended and line.start() < before and bool(_SIGN_OFF.match(line[0])) and len(text[line.end() :].split()) < 4
 
 
 def _furniture(text: str) -> set[str]:

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ from sklearn.cluster import Birch, KMeans
 from sklearn.mixture import GaussianMixture
 
 from search.encoders.model import Vectors
-from search.grouping.partition import STARTS, Clusterer, filled, linkage_or_means
+from search.grouping.partition import Clusterer, filled, linkage_or_means
 from search.index.rows import Ints
 from search.theses import bisecting
 
+STARTS = 5
 USUAL_GROUPS = 5  # neither thesis chooses a number from the data; Borse's search shows five
 LEAF_RADIUS = 0.4  # of BIRCH, as a share of the points' own spread, which differs tenfold between models
 
@@ -21,7 +23,7 @@ CLUSTERERS = ("default", "kmeans", "gmm", "birch", *CRITERIA)
 
 
 def clusterer(name: str, seed: int = 0) -> Clusterer:
-    return linkage_or_means if name == "default" else Classic(name, seed)
+    return partial(linkage_or_means, seed=seed) if name == "default" else Classic(name, seed)
 
 
 @dataclass(frozen=True)

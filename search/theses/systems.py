@@ -48,7 +48,7 @@ def assemble(system: System, enricher: Enricher, resources: Resources) -> Method
         summarise = Compressed(summarise)
     return Method(
         enricher if system.enrich else Enricher(enabled=False),
-        Grouper(represent, clusterer(system.clusterer), plain),
+        Grouper(represent, clusterer(system.clusterer) if plain else None),
         summarise,
         RETRIEVERS[system.retriever],
     )
