@@ -5,6 +5,7 @@ import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import pyarrow as pa
@@ -59,13 +60,14 @@ def turns(home: Path, queries: list[str]) -> None:
     """Each query is searched and then gathered from, once."""
     installation = opened(home)
     dialog, times = installation.dialog(), []
-    dialog.engine.warm(None)
+    opening = timeit(lambda: dialog.engine.warm(None), number=1)
     for message in (each for query in queries for each in (query, "1 2")):
         start = time.perf_counter()
         dialog.answer(Address("owner", "terminal"), message, None)
         times.append(1000 * (time.perf_counter() - start))
     corpus, memory = dialog.explorer(None).corpus, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-    print(f"{len(corpus):,} documents, {memory:,} MB")
+    own = int(Path("/proc/self/status").read_text().partition("RssAnon:")[2].split()[0]) >> 10
+    print(f"{len(corpus):,} documents, ready in {opening:.1f} s. Peak {memory:,} MB; {own:,} MB without mapped files.")
     for name, own in (("search", times[::2]), ("gather", times[1::2]), ("both", times)):
         print(name, "p50 {:.0f} ms, p95 {:.0f} ms".format(*np.percentile(own, [50, 95])))
 

@@ -1,46 +1,44 @@
-"""Start-up and every move through `rescatter chat --json`, from writing the message to reading the reply."""
+"""Every move through the terminal, Slack and the web page: medians over the queries, as a Markdown table."""
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
 import typer
 
+from benchmarks.homes import opened
+from benchmarks.surfaces import slack, terminal, web
+
 # What follows each query, so that every move meets a state in which it can be made.
 MOVES = [
-    *("why 1", "brief", "more groups", "back", "drop 1", "back", "related", "back", "1 2", "what happened next?"),
-    *("widen", "back", "show 1", "more", "open 1", "save", "like this", "start over", "trail", "export csv", "history"),
+    *("why 1", "brief", "more groups", "back", "drop 1", "back", "related", "back", "narrow new", "back", "1 2"),
+    *("what happened next?", "widen", "back", "show 1", "more", "open 1", "save", "like this", "start over", "trail"),
+    *("saved", "export csv", "history", "resume 1", "helpful", "help"),
 ]
-PEER = "from sentence_transformers import SentenceTransformer as S; S('sentence-transformers/all-MiniLM-L6-v2').encode"
 
 
-def main(home: Path, queries: list[str], rounds: int = 3) -> None:
-    times = defaultdict(list)
-    for _ in range(rounds):
-        with tempfile.TemporaryDirectory() as folder:
-            own = {"RESCATTER_HOME": str(home), "RESCATTER_DATABASE_URL": f"sqlite:///{folder}/sessions.db"}
-            command = [str(Path(sys.executable).with_name("rescatter")), "chat", "--json"]
-            subprocess.run(command, env=os.environ | own, input=b"", check=True)  # makes the database
-            messages = [("start to first reply", queries[0]), ("overview", "overview")]
-            for query in queries:
-                messages += [("search", query), (f"about {queries[0]}", f"about {query}"), *((m, m) for m in MOVES)]
-            start = time.perf_counter()
-            with subprocess.Popen(command, env=os.environ | own, stdin=-1, stdout=-1, text=True, bufsize=1) as chat:
-                assert chat.stdin and chat.stdout
-                for name, message in messages:
-                    print(message, file=chat.stdin)
-                    chat.stdout.readline()
-                    times[name].append(-start + (start := time.perf_counter()))
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-c", f"{PEER}('a query')"], check=True, capture_output=True)
-        times["sentence-transformers to first vector"].append(time.perf_counter() - start)
-    for name, own_times in times.items():
-        print(f"{name:40}{1000 * median(own_times):9.1f} ms")
+def script(queries: list[str]) -> Iterator[tuple[str, str]]:
+    """Names and messages."""
+    for query in queries:
+        yield from (("search", query), ("about", f"about {query}"), ("search", query), *((m, m) for m in MOVES))
+    yield from (("the first overview", "overview"), ("overview again", "overview"))
+
+
+def main(homes: list[Path], query: list[str] = typer.Option(...)) -> None:  # noqa: B008
+    rows, columns = defaultdict(list), []
+    for home in homes:
+        for surface in (terminal, slack, web):
+            times = defaultdict(list)
+            with surface(opened(home)) as say:
+                say("time")
+                for name, message in script(query):
+                    times[name].append(say(message))
+            columns.append(f"{home.name}, {surface.__name__}")
+            for name, own in times.items():
+                rows[name].append(f"{median(own):,.0f}")
+    for cells in (["Move", *columns], ["---"] * (len(columns) + 1), *([name, *own] for name, own in rows.items())):
+        print(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Whole turns over 500 hits, against warm BERTopic fitting the same hits with vectors supplied. Needs bertopic."""
 
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -10,16 +8,11 @@ import typer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.homes import opened
+from benchmarks.surfaces import milliseconds
 from bot.sessions.records import Address
 from search.profiles import Profiles
 
 ADDRESS = Address("owner", "terminal")
-
-
-def milliseconds(call: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    call()
-    return 1000 * (time.perf_counter() - start)
 
 
 def main(home: Path, queries: list[str]) -> None:

@@ -1,9 +1,6 @@
 """Many people at once through `rescatter slack`, against the tests' stand-in workspace on loopback."""
 
-import os
 import random
-import subprocess
-import sys
 import threading
 import time
 from collections import Counter
@@ -15,6 +12,7 @@ import typer
 from sqlalchemy import text
 
 from benchmarks.homes import opened
+from benchmarks.surfaces import slack_bot
 from tests.slack.people import Person
 from tests.slack.workspace import Workspace
 
@@ -55,22 +53,12 @@ class Load:
 def main(home: Path, queries: list[str], users: int = 50, moves: int = 20, http: bool = False) -> None:
     names = [f"U{number:03}" for number in range(users)]
     installation, workspace = opened(home), Workspace(names)
-    for collection in installation.catalog().state().collections:
-        installation.audiences().share(collection, ["everyone"])
-    own = {"RESCATTER_HOME": str(home), "RESCATTER_DATABASE_URL": str(installation.settings.database_url)}
-    command = [str(Path(sys.executable).with_name("rescatter")), "slack", *(["--port", "0"] if http else [])]
-    with subprocess.Popen(command, env=os.environ | own | workspace.environment, stderr=-1, text=True) as bot:
-        assert bot.stderr
-        ready = next(line for line in bot.stderr if "Answering" in line)
-        workspace.port = int(ready.rpartition(":")[2].partition("/")[0]) if http else None
+    with slack_bot(installation, workspace, http):
         load, start = Load(workspace, queries, moves), time.perf_counter()
-        try:
-            with ThreadPoolExecutor(users) as people:
-                list(people.map(load.converse, names))
-            seconds = time.perf_counter() - start
-            time.sleep(2)  # for any doubled reply
-        finally:
-            bot.terminate()
+        with ThreadPoolExecutor(users) as people:
+            list(people.map(load.converse, names))
+        seconds = time.perf_counter() - start
+        time.sleep(2)  # for any doubled reply
     counts = Counter(post["thread_ts"] for post in workspace.posts)
     turns = [row[0] for row in installation.database.rows(text("SELECT milliseconds FROM turns"))]
     right = counts == dict.fromkeys(load.threads, moves) and len(turns) == users * moves and not workspace.violations

@@ -51,7 +51,7 @@ class Installation:
     def catalog(self) -> "Catalog":
         from search.index.catalog import Catalog
 
-        return Catalog(self.settings.index_url or self.home / "index")
+        return Catalog(self.settings.index_url or self.home / "index", self.home)
 
     def models(self) -> "ModelCache":
         from search.encoders.cache import ModelCache

@@ -42,12 +42,11 @@ def exactly(corpus: Corpus, phrase: str, allowed: Mask | None) -> Ints:
     keys = corpus.keys[corpus.owners[numbers]].tolist()
     documents = corpus.documents(keys)
     spans = corpus.passages(numbers, ["start", "end"]).table
+    places = zip(keys, ints(spans["start"]), ints(spans["end"]), strict=True)
+    texts = (f"{documents[key].title} {documents[key].content[start:end]}" for key, start, end in places)
     spelling = _forms(phrase)
-    found = [
-        spelling in _forms(f"{documents[key].title} {documents[key].content[start:end]}")
-        for key, start, end in zip(keys, ints(spans["start"]), ints(spans["end"]), strict=True)
-    ]
-    return np.compress(found, numbers)
+    # Most passages have it between plain spaces, and need not be cut into words.
+    return np.compress([spelling in text.lower() or spelling in _forms(text) for text in texts], numbers)
 
 
 def containing(corpus: Corpus, text: str) -> Mask:

@@ -117,6 +117,13 @@ class Profiles:
         return factorise(self.passages.terms.values)
 
 
+def contrasted(profiles: Profiles, groups: Ints, contrast: float) -> NDArray[np.float32]:
+    """For each group and term, its mean weight there less a share of its mean weight elsewhere; at least 0."""
+    sums, sizes = (membership(groups) @ profiles.weights).toarray(), np.bincount(groups).astype(np.float32)[:, None]
+    elsewhere = (sums.sum(axis=0) - sums) / np.maximum(len(groups) - sizes, 1)
+    return np.asarray(np.maximum(sums / np.maximum(sizes, 1) - contrast * elsewhere, 0), dtype=np.float32)
+
+
 def factorise(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values in order of appearance, and each value's place among them. Hashing beats np.unique's sort."""
     encoded = pa.array(np.ascontiguousarray(values)).dictionary_encode()

@@ -1,5 +1,6 @@
 """Rank documents by BM25 and by vector, fuse the two, and cut off what is not about the query."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Protocol
@@ -31,6 +32,8 @@ RELEVANT = 0.45
 FED_BACK = 5  # passages
 # Of a capped vague search, this share of the places go by score. For the rest, it weighs this much against novelty.
 SURE_SHARE, SCORE_WORTH = 0.5, 0.5
+
+_BESIDE = ThreadPoolExecutor(thread_name_prefix="nearest")  # both searches run outside the interpreter's lock
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def retrieve(
     hits = best_hits(corpus, numbers[relevant], scores[relevant])
     matches = len(hits)
     if matches > limit and query.vague:
-        best = np.searchsorted(numbers, corpus.placing([replace(hit, passages=hit.passages[:1]) for hit in hits])[0])
+        leading = [hit.passages[0] for hit in hits]
+        best = np.searchsorted(numbers, corpus.first_passages[corpus.locate([hit.key for hit in hits])] + leading)
         hits = _spread(hits, passages.vectors[best], scores[best], evidence.varied()[best], limit)
     if saturated and matches >= limit:
         matches = max(matches, _count_matches(corpus, query, allowed))
@@ -99,13 +103,14 @@ def _candidates(corpus: Corpus, query: Query, vector: Vectors, limit: int, allow
         return numbers[in_all[corpus.owners[numbers]]], False
     if not query.terms:
         return np.empty(0, dtype=np.int64), False
+    by_meaning = _BESIDE.submit(corpus.nearest, vector, VECTOR_DEPTH * max(limit, 100), allowed)
     by_words = corpus.matching(any_of(query), depth, allowed)
     saturated = len(by_words) >= depth
     if saturated and len(np.unique(corpus.owners[by_words])) <= limit:  # a few long documents took every place
         everything = corpus.matching(any_of(query), None, allowed)
         firsts = np.sort(np.unique(corpus.owners[everything], return_index=True)[1])
         by_words = np.concatenate([by_words, everything[firsts[:depth]]])
-    return np.union1d(by_words, corpus.nearest(vector, VECTOR_DEPTH * max(limit, 100), allowed)), saturated
+    return np.union1d(by_words, by_meaning.result()), saturated
 
 
 def _bm25(frequency: Scores, lengths: Ints, rarity: Scores) -> Scores:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from search.documents import Quote
 from search.encoders.model import Vectors, unit
 from search.index.rows import Ints, runs
-from search.profiles import BOILERPLATE_WORTH, Profiles, membership, tally, tf_idf
+from search.profiles import BOILERPLATE_WORTH, Profiles, contrasted, membership, tally, tf_idf
 
 CENTRAL_DOCUMENTS = 25  # sentences come from those nearest a group's centre (Borse 2017)
 QUERY_BONUS = 0.3  # for a sentence that holds all the query's words
@@ -29,10 +29,7 @@ class Summariser(Protocol):
 def cover_centroid(profiles: Profiles, groups: Ints, query: Sequence[int], length: int) -> list[tuple[Quote, ...]]:
     """Greedily add the sentence that brings a summary closest to its group's TF-IDF centroid."""
     sentences = Sentences(profiles, central(profiles.vectors, groups), query)
-    sums = (membership(groups) @ profiles.weights).toarray()
-    means = sums / np.bincount(groups)[:, None]
-    others = (sums.sum(axis=0) - sums) / np.maximum(len(groups) - np.bincount(groups), 1)[:, None]
-    targets = unit(np.maximum(means - CONTRAST * others, 0))
+    targets = unit(contrasted(profiles, groups, CONTRAST))
     merit = sentences.quality * (1 + QUERY_BONUS * sentences.relevance)
     merit *= np.minimum(1, SHORT_WORDS / sentences.lengths) ** 0.25
     merit *= np.exp(TYPICAL * typicality(profiles.vectors, groups)[sentences.rows])

@@ -1,6 +1,7 @@
 """The things that a query's words may name, and which of them each document is about."""
 
 from collections.abc import Container, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -74,7 +75,7 @@ class Senses:
         corpus, found = self._profiles.corpus, list(filter(None, map(self._graph.entity, own)))
         linked = corpus.mentions.containing(self._query.text, corpus.mask(self._profiles.positions), FEWEST)
         top = max((each.prominence for each in found), default=0)
-        known = (each for each in self._graph.namesakes(self._query.text) if each.prominence > top)
+        known = (each for each in _namesakes(self._graph, self._query.text) if each.prominence > top)
         for entity in (
             *map(self._graph.entity, linked),
             *(each for each in known if each.id not in corpus.rules.entities),
@@ -117,6 +118,12 @@ class Senses:
             return entity.label
         kind = cards.kind(self._graph, entity, self._graph.store.about(entity.iri))
         return f"{entity.label} ({kind})" if kind else ""
+
+
+@lru_cache(maxsize=256)
+def _namesakes(graph: Graph, name: str) -> list[Entity]:
+    """Every gather of a search asks again."""
+    return graph.namesakes(name)
 
 
 def _times(corpus: Corpus, entities: Ints) -> Ints:

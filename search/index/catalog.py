@@ -86,11 +86,12 @@ _STATE = TypeAdapter(State)
 
 
 class Catalog:
-    def __init__(self, location: Path | str) -> None:
+    def __init__(self, location: Path | str, scratch: Path | None = None) -> None:
         remote = "://" in str(location) and not str(location).startswith("file://")
         self.folder = None if remote else Path(str(location).removeprefix("file://")).expanduser()
         if self.folder:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.scratch = self.folder or scratch  # for large temporary files: the system's own folder may be memory
         self.database = lancedb.connect(self.folder or location)
         self._table: Table | None = None
         self._seen = (0, State())

@@ -16,7 +16,7 @@ class Mentions:
     def __init__(self, table: pa.Table, positions: Ints) -> None:
         order = np.argsort(ints(table["entity"]), kind="stable")
         self.entities, self.positions = ints(table["entity"])[order], positions[order]
-        self._names = table["name"].take(order).combine_chunks()
+        self._names = table["name"].combine_chunks().dictionary_encode().take(order)
 
     def documents(self, entities: int | Ints) -> Ints:
         """A document comes once for each of the entities that it mentions."""
@@ -40,7 +40,9 @@ class Mentions:
     def containing(self, text: str, documents: NDArray[np.bool_], fewest: int) -> list[int]:
         """The entities that at least so many of the documents call by a name with this text in it, commonest first."""
         rows = np.flatnonzero(documents[self.positions])
-        held = pc.match_substring(self._names.take(rows), text, ignore_case=True).to_numpy(zero_copy_only=False)
+        held = pc.match_substring(self._names.take(rows).dictionary_decode(), text, ignore_case=True).to_numpy(
+            zero_copy_only=False
+        )
         return [
             entity for entity, count in Counter(self.entities[rows[held]].tolist()).most_common() if count >= fewest
         ]

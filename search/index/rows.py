@@ -88,7 +88,7 @@ def runs(starts: Ints, lengths: Ints) -> Ints:
 def find(ordered: Ints, wanted: Ints) -> Ints:
     """The position of each wanted value in a sorted array, or -1."""
     if not len(ordered):
-        return np.full(len(wanted), -1)
+        return np.full_like(wanted, -1)
     at = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
     return np.where(ordered[at] == wanted, at, -1)
 

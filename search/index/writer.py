@@ -59,6 +59,8 @@ _FULL_TEXT = FTS(
     ascii_folding=False,
     max_token_length=None,
 )
+# A sixteenth of the rows place the partitions about as well as the default quarter, in a fraction of the time.
+_APPROXIMATE = IvfSq("dot", target_partition_size=reading.CELL_PASSAGES, sample_rate=64, max_iterations=20)
 
 
 class _Encoding(NamedTuple):
@@ -188,7 +190,7 @@ class CollectionWriter:
         if "stems" not in indexed:
             passages.create_index("stems", config=_FULL_TEXT)
         if final and "vector" not in indexed and passages.count_rows() > reading.RESIDENT_PASSAGES:
-            passages.create_index("vector", config=IvfSq(distance_type="dot"))
+            passages.create_index("vector", config=_APPROXIMATE)
 
     def _embed_words(self, vocabulary: Vocabulary) -> None:
         """Words that have left the collection lose their vectors, and new ones gain them if an encoder is at hand."""

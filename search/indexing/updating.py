@@ -128,7 +128,7 @@ class Update:
         """Bring one source's documents up to date, yielding the share that is done."""
         origin, report = spelled(listed.address), self._report
         source = Source(listed.stamp, listed.likeness, listed.mounted)
-        folder = self._draft.catalog.folder  # the system's temporary folder may be memory
+        folder = self._draft.catalog.scratch
         with tempfile.SpooledTemporaryFile(8 * limits.MEGABYTE, dir=str(folder) if folder else None) as spool:
             try:
                 source, records = self._parse(listed, source, spool)

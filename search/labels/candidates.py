@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from search.documents import Quote
 from search.encoders.model import unit
 from search.index.rows import Ints
-from search.profiles import BOILERPLATE_WORTH, Profiles, membership
+from search.profiles import BOILERPLATE_WORTH, Profiles, contrasted, membership
 from search.text.phrases import Case
 
 CANDIDATES = 40
@@ -47,7 +47,8 @@ class Candidates:
         self._examples = np.empty(len(distinct), dtype=np.int64)
         self._examples[self._phrases] = np.arange(len(self._phrases))
         self._places = places
-        self._strengths = term_strengths(profiles, groups)
+        excess = contrasted(profiles, groups, 1)
+        self._strengths = excess / np.maximum(excess.max(axis=1, keepdims=True, initial=0), 1e-9)
 
     def of(self, group: int) -> list[Candidate]:
         """The best first."""
@@ -105,11 +106,3 @@ class Candidates:
         weights = inside / inside.sum() - (0 if inside.all() else 1 / len(inside))
         fits = meanings @ unit(weights.astype(np.float32) @ vectors)
         return np.asarray(np.exp(MEANING * (np.where(known, fits, np.median(fits[known])) - fits[known].max())))
-
-
-def term_strengths(profiles: Profiles, groups: Ints) -> NDArray[np.float32]:
-    """For each group and term, how much more weight it has there than elsewhere, from 0 to 1."""
-    sums = (membership(groups) @ profiles.weights).toarray()
-    sizes = np.bincount(groups).astype(np.float32)[:, None]
-    excess = np.maximum(sums / sizes - (sums.sum(axis=0) - sums) / np.maximum(len(groups) - sizes, 1), 0)
-    return np.asarray(excess / np.maximum(excess.max(axis=1, keepdims=True, initial=0), 1e-9), dtype=np.float32)

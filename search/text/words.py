@@ -56,6 +56,8 @@ def terms(text: str) -> tuple[int, ...]:
 
 
 def forms(text: str) -> list[str]:
+    if text.isascii():  # spares working out where each word is, which is most of the cost
+        return [_inflect(surface)[1] for surface in _WORD.findall(text)]
     return [word.form for word in words(text)]
 
 

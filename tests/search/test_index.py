@@ -97,3 +97,19 @@ def test_a_collection_too_large_for_memory_gives_the_same_groups_from_disk(empty
     assert empty.explorer().retrieve("baking", None, 10).hits
     monkeypatch.undo()
     assert from_disk.groups == empty.explorer().search("freddie mercury").groups
+
+
+def test_a_large_collections_local_copy_follows_edits_and_takes_only_new_rows(empty, articles, monkeypatch):
+    numbered = [each | {"id": f"{each['id']}/{n}", "title": f"Part {n}"} for each in articles for n in range(7)]
+    monkeypatch.setattr(collection, "RESIDENT_PASSAGES", 10)
+    empty.hold(numbered)
+    engine = empty.installation.engine()
+    before = engine.explorer(None)
+    groups = before.search("mercury").groups
+    empty.hold([numbered[0] | {"text": "Llamas hum to their young."}, *numbered[2:]])
+    after = engine.explorer(None)
+    assert len(after.corpus.collections[0]._copy) == len(numbered) + 1
+    assert after.search('"llamas hum"').total == 1
+    everything = np.arange(len(after.corpus.owners))
+    assert after.corpus.passages(everything).table == empty.explorer().corpus.passages(everything).table
+    assert before.search("mercury").groups == groups
