@@ -93,7 +93,8 @@ class Explorer:
 
     def gather(self, result: Result, groups: Sequence[int]) -> Result:
         frame = Result(result.query, result.filters, extent=_picked(result, groups) if result.extent else None)
-        return self._scatter(frame, self.hits(result, groups))
+        # Giving back the very groups that were picked would be no step forward.
+        return self._scatter(frame, self.hits(result, groups), fewest=len(groups) + min(len(groups), 2))
 
     def regroup(self, result: Result, groups: int) -> Result:
         hits = self.hits(result)
@@ -192,9 +193,9 @@ class Explorer:
         summaries = self._method.summarise(profiles, groups, result.own_terms, BRIEF_SENTENCES)
         return summaries + [()] * (len(result.groups) - len(summaries))
 
-    def _scatter(self, frame: Result, hits: Sequence[Hit], groups: int | None = None) -> Result:
+    def _scatter(self, frame: Result, hits: Sequence[Hit], groups: int | None = None, fewest: int = 0) -> Result:
         with self.stopwatch.stage("scatter"):
-            return scatter(self.corpus, frame, hits, self._method, groups, self.graph)
+            return scatter(self.corpus, frame, hits, self._method, groups, self.graph, fewest)
 
     def _positions(self, hits: Sequence[Hit]) -> Ints:
         return self.corpus.locate([hit.key for hit in hits])

@@ -42,6 +42,7 @@ def scatter(
     method: Method,
     count: int | None = None,
     graph: Graph | None = None,
+    fewest: int = 0,
 ) -> Result:
     """Fill a result's frame (its query, filters and extent) with hits, grouped unless they are few."""
     large = frame.extent is not None and len(hits) > MOST_KEYS
@@ -53,7 +54,7 @@ def scatter(
         return result
     profiles = Profiles(corpus, [sample[at] for at in distinct])
     senses = Senses(graph, frame.query, profiles) if graph and not method.group.plain else None
-    groups = method.group(profiles, count, senses.meant if senses else None)
+    groups = method.group(profiles, count, senses.meant if senses else None, fewest)
     if senses and not count:
         groups = senses.separated(groups, MOST_GROUPS)
     groups = _largest_first(groups, groups[rows])

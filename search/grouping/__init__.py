@@ -21,10 +21,13 @@ class Grouper:
     plain: Clusterer | None = None  # partitions the points as they are, as the theses do: no senses or smoothing
     seed: int = 0
 
-    def __call__(self, profiles: Profiles, groups: int | None = None, senses: Ints | None = None) -> Ints:
+    def __call__(
+        self, profiles: Profiles, groups: int | None = None, senses: Ints | None = None, fewest: int = 0
+    ) -> Ints:
         """Each row's group, numbered from 0. There are exactly `groups` of them if that many rows exist.
 
-        `senses` says which meaning of the query each row has, or -1.
+        `senses` says which meaning of the query each row has, or -1. Without `groups`, large ones are halved
+        until there are `fewest`.
         """
         if len(profiles) <= (groups or 1):
             return np.arange(len(profiles))
@@ -35,4 +38,4 @@ class Grouper:
             points = unit(np.hstack([points, SENSE_WEIGHT * (senses[:, None] == np.arange(senses.max() + 1))]))
         graph = neighbour_graph(points)
         points = smooth(points, graph)
-        return refine(linkage_or_means(points, groups, graph, self.seed), points, profiles.counts, graph)
+        return refine(linkage_or_means(points, groups, graph, self.seed, fewest), points, profiles.counts, graph)

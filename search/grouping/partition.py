@@ -12,6 +12,7 @@ from search.encoders.model import Vectors, unit
 from search.grouping.smoothing import neighbour_graph
 from search.index.rows import Ints
 from search.profiles import membership
+from search.results import LISTED
 
 FEWEST_GROUPS, MOST_GROUPS = 2, 8
 CUT = 0.85  # the cosine distance at which two sets of centred points have little in common
@@ -27,11 +28,13 @@ class Clusterer(Protocol):
         """Each point's group, from 0 with none empty: as many as asked for, or else two to eight."""
 
 
-def linkage_or_means(points: Vectors, groups: int | None, graph: sparse.csr_array | None = None, seed: int = 0) -> Ints:
+def linkage_or_means(
+    points: Vectors, groups: int | None, graph: sparse.csr_array | None = None, seed: int = 0, fewest: int = 0
+) -> Ints:
     """Average linkage finds how many groups there are. Where the number is given, k-means divides them better."""
     if groups is None:
         sample = points[:: -(-len(points) // LINKED_POINTS)]
-        labels = _split_bulk(sample, _natural(sample))
+        labels = _split_bulk(sample, _natural(sample), fewest)
         if len(sample) == len(points):
             return labels
         groups = int(labels.max()) + 1
@@ -84,11 +87,11 @@ def _natural(points: Vectors) -> Ints:
     return np.asarray(np.where(places[labels] >= 0, places[labels], nearest))
 
 
-def _split_bulk(points: Vectors, labels: Ints) -> Ints:
-    """Halve any group so large that gathering it would hardly be a step forward."""
+def _split_bulk(points: Vectors, labels: Ints, fewest: int) -> Ints:
+    """Halve any group so large that gathering it would hardly be a step forward, and until there are enough."""
     while labels.max() + 1 < MOST_GROUPS:
         largest = np.flatnonzero(labels == np.bincount(labels).argmax())
-        if len(largest) <= max(BULK, BULK_SHARE * len(labels)):
+        if len(largest) <= (LISTED if labels.max() + 1 < fewest else max(BULK, BULK_SHARE * len(labels))):
             break
         labels[largest[_halves(points[largest]) == 1]] = labels.max() + 1
     return labels

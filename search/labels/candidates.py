@@ -18,6 +18,7 @@ QUERY_BONUS = 1.8  # a phrase around the query says which thing of that name is 
 SOUNDNESS_POWER = 1.5
 LEAST_STRENGTH = 0.3  # added to that of a phrase's terms, which runs from 0 to 1
 MEANING = 3.0  # the logarithm of what a phrase gains for each unit of cosine with its group's subject
+COMPLETE, COMPLETING_SCORE = 0.85, 0.3  # see _completed
 PLURAL_VOTES = 3
 
 
@@ -70,6 +71,7 @@ class Candidates:
         best = np.lexsort((phrases, -scores))[: min(CANDIDATES, np.count_nonzero(scores))]
         terms = self._profiles.terms[columns[best]]
         scores = scores[best] * self._aptness(group, terms, (steps < lengths[best, None]) & ~given[best])
+        scores = _completed(scores, terms, holders[best])
         found = zip(
             phrases[best].tolist(), scores.tolist(), terms.tolist(), examples["length"][best].tolist(), strict=True
         )
@@ -106,3 +108,12 @@ class Candidates:
         weights = inside / inside.sum() - (0 if inside.all() else 1 / len(inside))
         fits = meanings @ unit(weights.astype(np.float32) @ vectors)
         return np.asarray(np.exp(MEANING * (np.where(known, fits, np.median(fits[known])) - fits[known].max())))
+
+
+def _completed(scores: NDArray[np.floating], terms: Ints, holders: NDArray[np.floating]) -> NDArray[np.floating]:
+    """A phrase that is nearly always part of a longer, fair one gives it its place: York City to New York City."""
+    within = (terms[:, None, :, None] == terms[None, :, None, :]).any(axis=3).all(axis=2)
+    yields = (
+        within & ~within.T & (holders >= COMPLETE * holders[:, None]) & (scores >= COMPLETING_SCORE * scores[:, None])
+    )
+    return np.maximum(scores, 1.001 * (yields * scores[:, None]).max(axis=0, initial=0))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from search.text.lists import word_list
@@ -20,6 +21,7 @@ _BEFORE_VERB = word_list("before_verb")
 _AFTER_VERB = word_list("after_verb")
 _GERMAN = word_list("german")
 _MODIFIERS = word_list("modifiers")
+_NUMBERS = frozenset({"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"})
 _IN_NAMES = frozenset({"of", "from", "across"})
 _PARTICLES = frozenset({"de", "del", "la", "le", "van", "von"})  # of foreign names, which they never end
 _REPORTING = frozenset({"said", "says", "told", "tells", "added", "writes", "wrote"})  # their subject is no topic
@@ -101,11 +103,12 @@ def _runs(text: str, words: Sequence[Word], headline: bool) -> Iterator[tuple[in
     """Stretches of content words that no punctuation interrupts. Names may hold an "of" or a "from"."""
     first: int | None = None
     for position, word in enumerate(words):
-        inside = _is_content(word) or (first is not None and _joins_name(words, position))
+        content = _is_content(word) or (not headline and _counts_in_name(words, position))
+        inside = content or (first is not None and _joins_name(words, position))
         if first is not None and not (inside and _adjoins(text, words, position - 1)):
             yield first, position - 1
             first = None
-        if first is None and _is_content(word):
+        if first is None and content:
             first = position
     if first is not None:
         yield first, len(words) - 1
@@ -121,22 +124,33 @@ def _parts(text: str, words: Sequence[Word], first: int, last: int, headline: bo
             whole_name, part = all(named[at] for at in range(start, end + 1)), words[start : end + 1]
             if end - start >= MOST_WORDS and not whole_name and all(word.term for word in part):
                 break
-            if not _is_head(part[-1]) or _hyphenated(text, words, end) or not any(map(_is_telling, part)):
+            if (
+                not _is_head(part[-1], opening=not end)
+                or _hyphenated(text, words, end)
+                or not any(map(_is_telling, part))
+            ):
                 continue
-            soundness = 1.0 if end == last or (named[end] and not named[end + 1]) else 0.55
+            soundness = _own_soundness(part, [named[at] for at in range(start, end + 1)])
+            soundness *= 1.0 if end == last or (named[end] and not named[end + 1]) else 0.55
             if (named[start] and named.get(start - 1)) or (named[end] and named.get(end + 1)):
                 soundness *= 0.4
-            if any(map(_looks_like_verb, part[:-1])) or any(word.form.endswith("ing") for word in part[1:-1]):
-                soundness *= 0.3
-            if part[-1].surface.endswith("ing") or part[-1].form in _VAGUE or part[0].form in _VAGUE:
-                soundness *= 0.7
-            if len(part[0].form) == 1 or part[0].form in _PARTICLES or _DEMONYM.match(part[-1].surface):
-                soundness *= 0.4
-            if part[-1].form.isdigit() and part[-2].surface.islower():  # a quantity, where Apollo 11 is a name
-                soundness *= 0.3
             opens_sentence = start == 0 and part[0].surface.istitle() and not (end and whole_name)
             case = Case.HEADLINE if headline or opens_sentence else Case.NAME if named[start] else Case.LOWER
             yield Phrase(start, end, soundness, case)
+
+
+def _own_soundness(part: Sequence[Word], named: Sequence[bool]) -> float:
+    """What a phrase's own words say against it."""
+    first, last = part[0], part[-1]
+    doubts = (
+        (any(map(_looks_like_verb, part[:-1])) or any(word.form.endswith("ing") for word in part[1:-1]), 0.3),
+        (last.surface.endswith("ing") or last.form in _VAGUE or (first.form in _VAGUE and not all(named)), 0.7),
+        (len(first.form) == 1 or first.form in _PARTICLES, 0.4),
+        (_DEMONYM.match(last.surface) is not None, 0.4),
+        (last.form.isdigit() and part[-2].surface.islower(), 0.3),  # a quantity, where Apollo 11 is a name
+        (len(part) > 2 and first.surface.islower() and all(named[1:]), 0.4),  # a role before a name
+    )
+    return prod(penalty for present, penalty in doubts if present)
 
 
 def _gap(text: str, words: Sequence[Word], position: int) -> str:
@@ -151,12 +165,17 @@ def _adjoins(text: str, words: Sequence[Word], position: int) -> bool:
 
 
 def _hyphenated(text: str, words: Sequence[Word], position: int) -> bool:
-    """Whether a word and the next are one: anti-virus, 9/11, M. Cain."""
+    """Whether a word and the next are one: anti-virus, node.js, 9/11, M. Cain."""
     if not 0 <= position < len(words) - 1:
         return False
     gap, surface = _gap(text, words, position), words[position].surface
     initial = len(surface) == 1 and surface.isupper() and gap in (".", ". ")
-    return gap in ("-", "_") or initial or (gap == "/" and words[position + 1].form.isdigit())
+    return (
+        gap in ("-", "_")
+        or (gap == "." and words[position + 1].surface.islower())
+        or initial
+        or (gap == "/" and words[position + 1].form.isdigit())
+    )
 
 
 def _is_content(word: Word) -> bool:
@@ -174,6 +193,12 @@ def _is_name(words: Sequence[Word], position: int) -> bool:
     return not word.surface.islower() or not word.term or word.form in _PARTICLES
 
 
+def _counts_in_name(words: Sequence[Word], position: int) -> bool:
+    """Three Gorges Dam, Six Nations."""
+    pair = words[position : position + 2]
+    return 0 < position < len(words) - 1 and pair[0].form in _NUMBERS and all(word.surface.istitle() for word in pair)
+
+
 def _joins_name(words: Sequence[Word], position: int) -> bool:
     return (
         words[position].form in _IN_NAMES
@@ -182,9 +207,15 @@ def _joins_name(words: Sequence[Word], position: int) -> bool:
     )
 
 
-def _is_head(word: Word) -> bool:
-    modifier = word.surface.islower() and word.form.endswith(_NOT_A_HEAD) and not word.form.endswith(_NOUN_ENDINGS)
-    modifier = modifier or word.form in _MODIFIERS or word.surface in _PARTICLES
+def _is_head(word: Word, opening: bool = False) -> bool:
+    modifier = (
+        (word.surface.islower() or opening)
+        and word.form.endswith(_NOT_A_HEAD)
+        and not word.form.endswith(_NOUN_ENDINGS)
+    )
+    modifier = (
+        modifier or word.form.removesuffix("s") in _MODIFIERS or word.form in _MODIFIERS or word.surface in _PARTICLES
+    )
     return bool(word.term) and not modifier and not (len(word.form) == 1 and word.surface.islower())
 
 

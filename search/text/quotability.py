@@ -41,7 +41,7 @@ def _leans_on_the_last(sentence: str, words: Sequence[Word]) -> bool:
 def _points_at_nobody(_: str, words: Sequence[Word]) -> bool:
     """An early pronoun, with no name before it that it could stand for."""
     for at, word in enumerate(words[:OPENING_WORDS]):
-        if word.form in _OTHERS:
+        if word.form in _OTHERS or (at == 1 and word.form == "that" and not words[0].term):
             return at > 0
         if at and word.term and word.surface[0].isupper():
             break
@@ -86,8 +86,8 @@ def _is_telegraphic(_: str, words: Sequence[Word]) -> bool:
 
 
 def _lists_names(sentence: str, words: Sequence[Word]) -> bool:
-    """A team sheet or an address."""
-    return sum(map(sentence.count, ",;")) >= 3 and 4 * sum(word.surface.islower() for word in words) < len(words)
+    """A team sheet, an address or a table of contents."""
+    return sum(map(sentence.count, ",;\n")) >= 3 and 4 * sum(word.surface.islower() for word in words) < len(words)
 
 
 _FAULTS: tuple[tuple[Callable[[str, Sequence[Word]], bool], float], ...] = (

@@ -28,6 +28,11 @@ def sound_phrases(text):
         ("The village was partly Armenian.", "village", "Armenian"),
         ("The scrum had M Blair at the back.", "scrum", "M Blair"),
         ("A fine for driving 130 is steep.", "fine", "driving 130"),
+        ("Work on the Three Gorges Dam goes on.", "Three Gorges Dam", "Gorges Dam"),
+        ("A memo by officer Peter Chernin leaked.", "Peter Chernin", "officer Peter Chernin"),
+        ("Many doubt whether God exists.", "God", "God exists"),
+        ("Missed, as was the train.", "train", "Missed"),
+        ("The group is sci.space on most servers.", "sci.space", "sci"),
     ],
 )
 def test_phrases_are_not_fragments_adjectives_or_quantities(text, whole, fragment):
@@ -48,6 +53,8 @@ def test_phrases_are_not_fragments_adjectives_or_quantities(text, whole, fragmen
         "Did the council approve a new bridge over the river on Monday?",
         "I think the council approved a new bridge over the river.",
         "R Russell, B Douglas, N Hines, J Dunbar, M Blair, G Ross.",
+        "About that time the council approved a new bridge over the river.",
+        "Introduction\nViewing Images\nOnline Archives\nNASA Ames\nData of the Missions.",
         "Re: the council approved a new bridge over the river.",
     ],
 )
@@ -89,3 +96,7 @@ def test_shuffling_a_file_changes_no_group(empty, articles):
         return [[group["label"], *(each["id"] for each in group["summary"] + group["documents"])] for group in groups]
 
     assert grouped(1) == grouped(2)
+
+
+def test_gathering_groups_gives_finer_ones(chat):
+    assert len(chat("mercury", "3 groups", "1 2")["groups"]) >= 4
