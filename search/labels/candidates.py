@@ -116,4 +116,4 @@ def _completed(scores: NDArray[np.floating], terms: Ints, holders: NDArray[np.fl
     yields = (
         within & ~within.T & (holders >= COMPLETE * holders[:, None]) & (scores >= COMPLETING_SCORE * scores[:, None])
     )
-    return np.maximum(scores, 1.001 * (yields * scores[:, None]).max(axis=0, initial=0))
+    return np.asarray(np.maximum(scores, 1.001 * (yields * scores[:, None]).max(axis=0, initial=0)))

@@ -28,7 +28,7 @@ def sound_phrases(text):
         ("The village was partly Armenian.", "village", "Armenian"),
         ("The scrum had M Blair at the back.", "scrum", "M Blair"),
         ("A fine for driving 130 is steep.", "fine", "driving 130"),
-        ("Work on the Three Gorges Dam goes on.", "Three Gorges Dam", "Gorges Dam"),
+        ("Heavy work on the Three Gorges Dam goes on.", "Three Gorges Dam", "Gorges Dam"),
         ("A memo by officer Peter Chernin leaked.", "Peter Chernin", "officer Peter Chernin"),
         ("Many doubt whether God exists.", "God", "God exists"),
         ("Missed, as was the train.", "train", "Missed"),
