@@ -17,7 +17,7 @@ def back_up(home: Installation, folder: Path) -> None:
     if folder.exists():
         raise BotError(f"{folder} exists already. Name a new folder.")
     engine, index = home.database.engine, home.catalog().folder
-    if engine.dialect.name != "sqlite" or index is None:
+    if not home.database.embedded or index is None:
         raise BotError("Only local stores are copied. Back up a database server or object store with its own tools.")
     draft = folder.with_name(f"{folder.name}.partial")
     if any(draft.resolve().is_relative_to(store) for store in (index, home.graph_folder)):

@@ -7,19 +7,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
 from bot.settings import Settings
+from search.digests import digest
+from search.index.storage import is_shared
 
 if TYPE_CHECKING:
     from bot.access import Audiences
     from bot.dialog.manager import DialogManager
+    from bot.replicas import Replica
     from bot.sessions.database import Database
     from bot.sessions.store import SessionStore
     from search.encoders.cache import ModelCache
     from search.engine import Engine
     from search.enrichment import Enricher
     from search.index.catalog import Catalog
+    from search.index.workshop import Workshop
     from search.indexing import Indexer
     from search.scattering import Method
     from search.theses.resources import Resources
@@ -35,7 +37,8 @@ class Installation:
 
     @classmethod
     def open(cls, settings: Settings, announce: Callable[[str], None] = lambda _: None) -> "Installation":
-        return cls(settings, settings.home / "graph", announce)
+        shared = is_shared(settings.index_url or "")
+        return cls(settings, copies_folder(settings) / "graph" if shared else settings.home / "graph", announce)
 
     def demo(self) -> "Installation":
         """A home of its own, whatever the settings say. It shares the graph, which it only reads."""
@@ -58,10 +61,25 @@ class Installation:
 
         return ModelCache(self.settings.cache, self.announce)
 
+    def index_models(self) -> "ModelCache":
+        """Where the index's own encoder comes from."""
+        return self.replica.models if self.replica else self.models()
+
+    @cached_property
+    def replica(self) -> "Replica | None":
+        """This home's copies of what a shared index publishes."""
+        if not is_shared(self.settings.index_url or ""):
+            return None
+        from bot.replicas import Replica
+
+        return Replica(self, copies_folder(self.settings))
+
     def engine(self) -> "Engine":
         from search.engine import Engine
 
-        return Engine(self.catalog(), self.models(), self.graph_folder, self.settings.max_hits, self.method())
+        if self.replica:
+            self.replica.graph.pull()
+        return Engine(self.catalog(), self.index_models(), self.graph_folder, self.settings.max_hits, self.method())
 
     def enricher(self) -> "Enricher":
         from search.enrichment import Enricher
@@ -69,7 +87,9 @@ class Installation:
         from search.enrichment.wordnet import WordNet
 
         settings = self.settings
-        wordnet = WordNet(settings.cache, settings.wordnet_url, self.announce)
+        wordnet = WordNet(
+            (self.replica and self.replica.wordnet()) or settings.cache, settings.wordnet_url, self.announce
+        )
         glove = Glove(settings.word_vectors, settings.cache) if settings.word_vectors else None
         return Enricher(wordnet, glove) if settings.enrich else Enricher(enabled=False)
 
@@ -114,19 +134,20 @@ class Installation:
         return DialogManager(self.engine(), self.sessions(), Rulebook(self.database).current, Rate(MESSAGES_A_MINUTE))
 
     @contextmanager
-    def indexer(self) -> Iterator["Indexer"]:
-        """Writers take turns. The lock lies beside a local index, so that homes which share one share it too."""
+    def indexer(self, workshop: "Workshop | None" = None) -> Iterator["Indexer"]:
+        """Holds the index's write lock."""
         from kg.graph import Graph
+        from search.index.locks import write_lock
+        from search.index.workshop import LocalWorkshop
         from search.indexing import Indexer
 
-        catalog = self.catalog()
-        lock = FileLock((catalog.folder or self.home) / "write.lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            self.announce("Another command is writing to the index. Waiting for it to finish.")
-            lock.acquire()
-        try:
-            yield Indexer(catalog, self.models(), self.settings.encoder, Graph.open(self.graph_folder))
-        finally:
-            lock.release()
+        catalog = self.replica.catalog if self.replica else self.catalog()
+        with write_lock(catalog, self.announce):
+            if self.replica:
+                self.replica.exchange()
+            graph = Graph.open(self.graph_folder)
+            yield Indexer(catalog, self.index_models(), self.settings.encoder, graph, workshop or LocalWorkshop())
+
+
+def copies_folder(settings: Settings) -> Path:
+    return settings.home / "copies" / f"{digest(settings.index_url or ''):016x}"

@@ -1,4 +1,4 @@
-"""Sync on a schedule while a server runs. Each sync is a process of its own, which no turn waits for."""
+"""What a server does on a schedule. Each sync is a process of its own, which no turn waits for."""
 
 import datetime
 import logging
@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from bot.installation import Installation
 
 THOROUGH_SECONDS = 24 * 3600  # between syncs that also crawl sites and clean up
+FOLLOW_SECONDS = 5
 _FAILURE, _THOROUGH = "sync.failed", "sync.thorough"
 
 _log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ def record_failure(home: Installation, cause: str | None) -> None:
     if cause is None:
         (home.home / _FAILURE).unlink(missing_ok=True)
     else:
-        _log.error("A scheduled sync failed: %s", cause)
+        _log.error("A scheduled sync failed; rescatter status has the cause")
         when = f"{datetime.datetime.now(datetime.UTC):%Y-%m-%d %H:%M} UTC"
         (home.home / _FAILURE).write_text(f"{when}: {cause}", encoding="utf-8")
 
@@ -53,9 +54,19 @@ def last_failure(home: Installation) -> str | None:
 
 
 def _sync(home: Installation, stop: threading.Event) -> None:
+    if home.replica and not home.replica.added():
+        return
     marker = home.home / _THOROUGH
     quick = marker.exists() and time.time() - marker.stat().st_mtime < THOROUGH_SECONDS
-    command = [sys.executable, "-P", "-c", "from bot.cli import main; main()", "sync", *(["--quick"] if quick else [])]
+    command = [
+        sys.executable,
+        "-P",
+        "-c",
+        "from bot.cli import main; main()",
+        "sync",
+        "--added-here",
+        *["--quick"] * quick,
+    ]
     own = {f"RESCATTER_{name.upper()}": "" if value is None else str(value) for name, value in home.settings}
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=-1, env=os.environ | own, errors="replace"
@@ -74,3 +85,22 @@ def _sync(home: Installation, stop: threading.Event) -> None:
     if process.returncode:
         last = said.strip().rpartition("\n")[2]
         record_failure(home, last.removeprefix("rescatter: ") if process.returncode > 0 else "it was killed")
+
+
+@contextmanager
+def following(home: Installation) -> Iterator[None]:
+    """Fetch each graph that a shared index publishes. Turns use the old one until all of the new is here."""
+    stop = threading.Event()
+
+    def run() -> None:
+        while home.replica and not stop.wait(FOLLOW_SECONDS):
+            try:
+                home.replica.graph.pull()
+            except Exception:
+                _log.warning("The published graph cannot be checked or fetched", exc_info=True)
+
+    threading.Thread(target=run, name="follow", daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()

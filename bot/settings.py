@@ -25,6 +25,10 @@ class Settings(BaseSettings):
     word_vectors: Location | None = None
     wordnet_url: str | None = None
     dbpedia_url: str | None = None
+    monitor_port: int | None = Field(default=None, ge=0, le=65535)
+    monitor_host: str = "127.0.0.1"
+    log_level: Literal["warning", "info"] = "warning"
+    log_details: bool = False
     sync_minutes: float = Field(default=15, ge=0)
     max_hits: int = Field(default=500, ge=10, le=2_000)
     method: Literal["default", "yim", "borse"] = "default"

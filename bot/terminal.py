@@ -9,12 +9,16 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.dialog.manager import Answer, DialogManager
+from bot.outages import TRY_AGAIN, store_away
 from bot.rendering.json_lines import json_line
 from bot.rendering.lines import Style, lines, plain_text
 from bot.rendering.sheets import file_name, sheet_bytes
-from bot.rendering.sources import one_line
-from bot.replies import Sheet
+from bot.rendering.sources import Sources, one_line
+from bot.replies import Failure, Sheet
 from bot.sessions.records import Address
+from search.index.catalog import State
+from search.index.corpus import Corpus
+from search.rules import NO_RULES
 
 WIDEST = 110  # longer lines are hard to read
 STYLES: dict[Style, str] = {"plain": "", "strong": "bold", "faint": "dim", "match": "bold yellow", "problem": "red"}
@@ -33,7 +37,13 @@ def chat(dialog: DialogManager, user: str, as_json: bool, welcome: str) -> None:
     for message in _typed() if interactive else (line.rstrip("\r\n") for line in sys.stdin):
         if not interactive and not as_json:
             print(f"> {one_line(message, 200)}")
-        show(dialog.answer(address, message, None), as_json)
+        try:
+            answer = dialog.answer(address, message, None)
+        except Exception as error:
+            if not store_away(error):
+                raise
+            answer = Answer(Failure(lead=(TRY_AGAIN,)), Sources(Corpus([], State(), NO_RULES), ()))
+        show(answer, as_json)
 
 
 def show(answer: Answer, as_json: bool) -> None:

@@ -51,7 +51,7 @@ class Graph:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         tables = layout.version_folder(folder, manifest.version)
-        self.version = manifest.version
+        self.folder, self.version = folder, manifest.version
         self.sources = manifest.sources
         self.triples = manifest.triples
         self.entities = manifest.entities
@@ -82,6 +82,12 @@ class Graph:
     def link(self, text: str) -> list[Link]:
         """The entities that a document names, in order and without overlaps. Offsets count characters."""
         return self._linker.link(text)
+
+    def linking_files(self) -> Iterator[Path]:
+        """All that another machine needs to link documents, which leaves out the triples."""
+        yield from layout.version_folder(self.folder, self.version).rglob("*")
+        for source in self.sources:
+            yield from layout.source_folder(self.folder, source.id).glob("subjects*")
 
     def link_query(self, text: str) -> list[Mention]:
         """The names in a query, in order, each with all its plausible senses."""

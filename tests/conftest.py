@@ -25,14 +25,18 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 # No test may touch the installation of whoever runs it. Prepared models are shared: they take half a minute to make.
-for name in [name for name in os.environ if name.startswith(("RESCATTER_", "SLACK_")) and name != "RESCATTER_CACHE"]:
+for name in [
+    name
+    for name in os.environ
+    if name.startswith(("RESCATTER_", "SLACK_", "AWS_", "RAY_")) and name != "RESCATTER_CACHE"
+]:
     del os.environ[name]
 # Nor may it download anything but the model. WordNet comes from the shared data, or not at all.
 os.environ["RESCATTER_WORDNET_URL"] = os.environ["RESCATTER_DBPEDIA_URL"] = "http://127.0.0.1:9/"
 os.environ["NLTK_DATA"] = str(SHARED / "words" / "nltk_data")
 os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", "localhost", os.environ.get("no_proxy")]))
 
-pytest_plugins = ["tests.dbpedia", "tests.trained"]
+pytest_plugins = ["tests.dbpedia", "tests.servers", "tests.trained"]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -70,7 +74,8 @@ class Home:
     def __init__(self, folder, **options):
         self.folder = folder
         self.installation = Installation.open(Settings(home=folder / "home", **options))
-        self.environment = os.environ | {"RESCATTER_HOME": str(folder / "home")}
+        stores = {f"RESCATTER_{name.upper()}": options[name] or "" for name in options if name.endswith("_url")}
+        self.environment = os.environ | stores | {"RESCATTER_HOME": str(folder / "home")}
 
     def add(self, *paths, collection="documents", options=None):
         with self.installation.indexer() as indexer:

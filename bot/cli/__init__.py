@@ -20,6 +20,7 @@ app.command()(documents.sync)
 app.command()(documents.remove)
 app.command()(upkeep.status)
 app.command()(upkeep.backup)
+app.command()(upkeep.move)
 app.command()(sharing.share)
 app.command()(sharing.unshare)
 app.command()(conversing.chat)
@@ -48,12 +49,16 @@ def main() -> None:
 
 
 def _explained(error: Exception) -> str:
+    from bot.outages import store_away
+
     if re.search("No space left|disk is full|File too large|quota exceeded", str(error), re.IGNORECASE):
         return "The disk is full. Nothing stored is lost: make room, and run it again."
+    if store := store_away(error):
+        return f"The {store} cannot be reached. Nothing stored is lost. To see what to fix: rescatter status"
     if isinstance(error, OSError):
         where = f": {error.filename}" if error.filename else ""
         return f"{error.strerror or error}{where}. Correct that and run it again."
-    logging.exception("A command failed")
+    logging.getLogger(__name__).exception("A command failed")
     return f"Failed unexpectedly ({type(error).__name__}: {str(error)[:200]}). See rescatter.log in the home folder."
 
 

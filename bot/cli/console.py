@@ -1,6 +1,5 @@
 """What commands share: the installation, messages on standard error, and progress bars."""
 
-import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,13 +23,13 @@ def say(message: str) -> None:
 
 def installation(logged: bool = True) -> "Installation":
     from bot.installation import Installation
+    from bot.monitoring.logs import log_to
     from bot.settings import Settings
 
     opened = Installation.open(Settings.load(), say)
     if logged:
         log = RotatingFileHandler(opened.home / "rescatter.log", "a", LOG_BYTES, 1, "utf-8", delay=True)
-        log.setFormatter(logging.Formatter("%(asctime)s %(name)s %(message)s"))
-        logging.getLogger().addHandler(log)
+        log_to(log, opened.settings.log_level, opened.settings.log_details)
     return opened
 
 

@@ -3,6 +3,8 @@
 import logging
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +17,7 @@ from bot.errors import BotError
 if TYPE_CHECKING:
     from bot.installation import Installation
     from search.indexing import Report
+    from search.indexing.distributed import RayWorkshop
     from search.readers.reading import Options
 
 DEFAULT_COLLECTION = "documents"
@@ -26,6 +29,11 @@ TextFields = Annotated[list[str] | None, typer.Option(metavar="NAME", help="One 
 Chosen = Annotated[str | None, typer.Option(metavar="NAME", help="Only this collection.")]
 
 
+Ray = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Read, link and encode on the Ray cluster at HOST:PORT.")
+]
+
+
 def add(
     paths: Annotated[list[str], typer.Argument(help="Files, folders, or the address of a site.")],
     collection: Annotated[str, typer.Option(metavar="NAME", help="The collection.")] = DEFAULT_COLLECTION,
@@ -35,19 +43,30 @@ def add(
         bool | None, typer.Option("--private-channels/--public-channels", help="Which of a Slack export's to read.")
     ] = None,
     max_pages: Annotated[int | None, typer.Option(metavar="N", min=1, help="Of a site; 1,000 by default.")] = None,
+    ray: Ray = None,
 ) -> None:
     """Index documents, and remember where they came from. Adding a path again applies what has changed."""
     from search.readers.reading import Options
 
     options = Options(title_field, tuple(text_field or ()), bool(private_channels), max_pages or Options.most_pages)
     given = title_field or text_field or max_pages or private_channels is not None
-    print(add_to(installation(), paths, collection, options if given else None))
+    print(add_to(installation(), paths, collection, options if given else None, ray))
 
 
-def add_to(home: "Installation", paths: Sequence[Path | str], collection: str, options: "Options | None" = None) -> str:
+def add_to(
+    home: "Installation",
+    paths: Sequence[Path | str],
+    collection: str,
+    options: "Options | None" = None,
+    ray: str | None = None,
+) -> str:
+    from search.indexing import address_of
+
     if not re.fullmatch(r"\w(?:[\w .-]{0,62}\w)?", collection):
         raise BotError("Name a collection with up to 64 letters, digits, spaces, dots and dashes.")
-    with home.indexer() as indexer, progress_bar() as advance:
+    with workshop_at(ray) as workshop, home.indexer(workshop) as indexer, progress_bar() as advance:
+        if home.replica:
+            home.replica.remember(map(address_of, paths))
         if (name := as_stored(collection, indexer.collections())) not in indexer.collections():
             home.audiences().unshare(name)  # a new collection does not inherit the audience of a removed namesake
         report = indexer.add(paths, name, advance, options)
@@ -62,17 +81,22 @@ def add_to(home: "Installation", paths: Sequence[Path | str], collection: str, o
 def sync(
     collection: Chosen = None,
     quick: Annotated[bool, typer.Option("--quick", help="Leave out sites, and the clean-up.")] = False,
+    added_here: Annotated[
+        bool, typer.Option("--added-here", help="Of a shared index, only the paths that this home added.")
+    ] = False,
+    ray: Ray = None,
 ) -> None:
     """Apply what has changed in all that was added, then erase removed documents from the index's files."""
     from bot.schedule import record_failure
 
     home, failures = installation(), []
-    with home.indexer() as indexer:
+    only = home.replica.added() if added_here and home.replica else None
+    with workshop_at(ray) as workshop, home.indexer(workshop) as indexer:
         if not (names := _chosen(collection, indexer.collections())):
             print("Nothing has been added yet. Start with: rescatter add PATH")
         for name in names:
             with progress_bar() as advance:
-                report = indexer.sync(name, advance, sites=not quick)
+                report = indexer.sync(name, advance, sites=not quick, only=only)
             for line in fault_lines(each for each in report.faults if each.effect != "read"):
                 say(line)
             print(_summary(report, name))
@@ -80,7 +104,7 @@ def sync(
         if not quick:
             indexer.clean()
     if failures:
-        logging.error("A sync failed: %s", "; ".join(map(str, failures)))
+        logging.getLogger(__name__).error("A sync failed; rescatter status has the cause")
         raise BotError(f"Not synced: {'; '.join(map(str, failures))}.")
     record_failure(home, None)
 
@@ -101,6 +125,16 @@ def remove(
     if all(count is None for count in counts):
         raise BotError("No document came from there. See what is indexed with: rescatter status")
     print(f"Documents removed: {sum(filter(None, counts)):,}.")
+
+
+def workshop_at(ray: str | None) -> "AbstractContextManager[RayWorkshop | None]":
+    if ray is None:
+        return nullcontext()
+    if find_spec("ray") is None:
+        raise BotError('--ray needs the package ray. Install it with: pip install ".[ray]"')
+    from search.indexing.distributed import connected
+
+    return connected(ray)
 
 
 def as_stored(name: str, known: Iterable[str]) -> str:

@@ -1,6 +1,8 @@
 """Commands for the knowledge graph."""
 
 import json
+from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +15,7 @@ from bot.errors import BotError
 if TYPE_CHECKING:
     from bot.installation import Installation
     from kg.build import LoadReport
+    from kg.progress import Progress
 
 INDEXED_ENTITIES = 50_000  # about five minutes on two cores
 
@@ -53,9 +56,7 @@ def unload(paths: Paths) -> None:
     from kg import build
 
     home = installation()
-    with progress_bar() as advance:
-        report = build.unload(paths, home.graph_folder, advance)
-    _relink(home, report)
+    _change(home, lambda advance: build.unload(paths, home.graph_folder, advance))
 
 
 @app.command()
@@ -68,6 +69,8 @@ def index(
     from search.entities import GRAPH_COLLECTION
 
     home = installation()
+    if home.replica:
+        home.replica.graph.pull()
     if (graph := Graph.open(home.graph_folder)) is None:
         raise BotError("No graph is loaded. Get DBpedia with: rescatter kg fetch")
     draft = home.home / "dbpedia.draft"
@@ -81,12 +84,16 @@ def index(
 def _load(home: "Installation", paths: list[Path], core: int | None = None, date: str | None = None) -> None:
     from kg import build
 
-    with progress_bar() as advance:
-        report = build.load(paths, home.graph_folder, advance, core, date)
-    _relink(home, report)
+    _change(home, lambda advance: build.load(paths, home.graph_folder, advance, core, date))
 
 
-def _relink(home: "Installation", report: "LoadReport") -> None:
+def _change(home: "Installation", build: "Callable[[Progress], LoadReport]") -> None:
+    """A shared graph is built on the published one and sent under one lock, so that no machine undoes another's."""
+    with home.indexer() if home.replica else nullcontext(), progress_bar() as advance:
+        report = build(advance)
+        if home.replica:
+            advance("Publishing the graph", 0, None)
+            home.replica.exchange()
     with home.indexer() as indexer, progress_bar() as advance:
         advance("Linking documents", 0, None)
         linked = indexer.relink()

@@ -2,6 +2,8 @@
 
 import json
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -23,16 +25,23 @@ def web(
     url: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="The address that people use, behind a proxy.")
     ] = None,
+    review_link: Annotated[bool, typer.Option("--review-link", help="Print the review page's link, and stop.")] = False,
 ) -> None:
     """Serve the chat page and the review page."""
-    serve_pages(installation(), host, port, url)
+    home = installation()
+    if review_link:
+        from bot.web.logins import Logins
+
+        address = url.rstrip("/") if url else f"http://{host}:{port or PAGE_PORTS[0]}"
+        print(f"{address}/review/?key={Logins(home.database).owner_key()}")
+    else:
+        serve_pages(home, host, port, url)
 
 
 def serve_pages(home: "Installation", host: str, port: int | None, url: str | None, browse: bool = False) -> None:
     import webbrowser
 
     from bot import serving
-    from bot.schedule import scheduled_syncs
     from bot.web.gate import Site
     from bot.web.logins import Logins
 
@@ -42,10 +51,13 @@ def serve_pages(home: "Installation", host: str, port: int | None, url: str | No
     from bot.web.app import pages
 
     address, stop = site.address(listening.getsockname()[1]), serving.stop_signal()
-    with serving.served(pages(home, site, logins), listening), scheduled_syncs(home):
+    with _operated(home) as working, serving.served(pages(home, site, logins), listening), working():
         say(f"Chat:   {address}/")
-        say(f"Review: {address}/review/?key={logins.owner_key()}")
-        say("Keep the review link to yourself. Ctrl-C stops.")
+        if home.settings.log_level == "warning" and home.settings.monitor_port is None:
+            say(f"Review: {address}/review/?key={logins.owner_key()}")
+            say("Keep the review link to yourself. Ctrl-C stops.")
+        else:  # a service's output is collected, and the link is a key
+            say("For the review page's link, run: rescatter web --review-link. Ctrl-C stops.")
         if browse:
             webbrowser.open(address)
         stop.wait()
@@ -71,7 +83,6 @@ def slack(
     from starlette.applications import Starlette
 
     from bot import serving
-    from bot.schedule import scheduled_syncs
     from bot.slack import server
 
     home = installation()
@@ -79,17 +90,35 @@ def slack(
     secret = server.credential("SLACK_APP_TOKEN" if port is None else "SLACK_SIGNING_SECRET")
     workspace, stop = server.connect(), serving.stop_signal()
     listening = None if port is None else serving.listen(host, [port])
-    logging.getLogger("bot").addHandler(logging.StreamHandler())
     for line in home.audiences().describe(home.catalog().state().collections):
         say(f"Who sees {line}")
     if not home.audiences().members():
         say("Nothing reaches Slack until you share it: rescatter share COLLECTION everyone")
-    with server.answering(home, workspace, secret if listening else None) as app:
+    with _operated(home) as working, server.answering(home, workspace, secret if listening else None) as app:
         if listening:
             way = f"at http://{host}:{listening.getsockname()[1]}/slack/events"
             connection = serving.served(Starlette(routes=[server.events_route(app)]), listening)
         else:
             way, connection = "over Socket Mode", server.socket_mode(app, workspace, secret)
-        with connection, scheduled_syncs(home):
+        with connection, working():
             say(f"Answering {workspace.workspace} {way}. Ctrl-C stops.")
             stop.wait()
+
+
+@contextmanager
+def _operated(home: "Installation") -> Iterator[Callable[[], AbstractContextManager[None]]]:
+    """Logs and health endpoints, from before a server warms up. It is ready inside the context that this gives."""
+    from bot.monitoring.endpoints import monitored
+    from bot.monitoring.logs import log_to
+    from bot.schedule import following, scheduled_syncs
+
+    @contextmanager
+    def working() -> Iterator[None]:
+        with scheduled_syncs(home), following(home):
+            ready.set()
+            yield
+            ready.clear()
+
+    log_to(logging.StreamHandler(), home.settings.log_level, home.settings.log_details)
+    with monitored(home) as ready:
+        yield working

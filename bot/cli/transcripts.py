@@ -42,7 +42,7 @@ def list_sessions(
     limit: Annotated[int, typer.Option(metavar="N", min=1)] = LISTED,
 ) -> None:
     """List sessions, the latest first."""
-    from bot.review.transcripts import in_utc
+    from bot.sessions.database import in_utc
 
     found = _transcripts().sessions(_selection(user, surface, since, until, words, feedback), limit)
     for each in found:

@@ -9,8 +9,10 @@ from bot.dialog.handlers import HANDLERS, WITHOUT_DOCUMENTS
 from bot.dialog.presentation import present
 from bot.dialog.scene import Mistake, Scene
 from bot.errors import USER_ERRORS
+from bot.monitoring.logs import log_turn
 from bot.moves import FEEDBACK, ORDINARY, Move, Verb
 from bot.moves.grammar import Context, parse
+from bot.outages import store_away
 from bot.rates import Rate
 from bot.rendering.sources import Sources, inert
 from bot.replies import Failure, Notice, Reply
@@ -62,7 +64,7 @@ class DialogManager:
     def answer(
         self, address: Address, message: str, allowed: Allowed, delivery: str | None = None, click: Click = TYPED
     ) -> Answer:
-        """A delivery seen before gets the same reply again."""
+        """A delivery seen before gets the same reply again. If a store is away, its error is raised."""
         started = time.perf_counter()
         explorer = self.explorer(allowed)
         if delivery and (earlier := self.store.delivered(delivery)):
@@ -80,7 +82,10 @@ class DialogManager:
         elapsed, stages = 1000 * (time.perf_counter() - started), explorer.stopwatch.milliseconds
         turn = Turn(text, move, elapsed, stages, explorer.corpus.names, scene.step, delivery, click.turn)
         recorded = self.store.record(address, turn, outcome)
-        return Answer(recorded.reply, Sources(explorer.corpus, recorded.reply), recorded)
+        answer = Answer(recorded.reply, Sources(explorer.corpus, recorded.reply), recorded)
+        if recorded.token == turn.token:
+            log_turn(address.surface, move.verb.value, outcome.reply.type, time.perf_counter() - started, stages)
+        return answer
 
     def is_move(self, address: Address, message: str, allowed: Allowed) -> bool:
         """Whether words that were not addressed to the bot would move this session. Searches and talk would not."""
@@ -136,6 +141,8 @@ def _act(scene: Scene, message: str, move: Move | None, shut_out: bool) -> tuple
         return move, Outcome(Notice(lead=(str(mistake),)))
     except USER_ERRORS as error:
         return move, Outcome(Failure(lead=(str(error),)))
-    except Exception:
+    except Exception as error:
+        if store_away(error):
+            raise
         _log.exception("The move %s failed", move.verb)
         return move, Outcome(Failure(lead=("Sorry, that failed and nothing has changed. The log has the cause.",)))

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Row, case, delete, exists, func, select, u
 from bot.dialog.manager import Answer, DialogManager
 from bot.moves import Move
 from bot.rendering.sources import Sources
-from bot.sessions.database import now
+from bot.sessions.database import in_utc, now
 from bot.sessions.records import MOVE, STEP, Recorded
 from bot.sessions.store import recorded
 from bot.sessions.tables import results, saved, sessions, steps, turns
@@ -168,11 +168,6 @@ def _exchange(row: Row[*tuple[Any, ...]]) -> Exchange:
         row.flagged,
         row.note,
     )
-
-
-def in_utc(time: datetime.datetime) -> datetime.datetime:
-    """SQLite stores no zone."""
-    return time.astimezone(datetime.UTC) if time.tzinfo else time.replace(tzinfo=datetime.UTC)
 
 
 def _midnight(day: datetime.date) -> datetime.datetime:

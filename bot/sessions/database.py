@@ -8,36 +8,44 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import BotError
 from migrations import HEAD
+from search.digests import digest
 
 BUSY_SECONDS = 30
 CONNECTIONS = 40
+_LOCKS = 0x52455343  # sets our advisory locks apart from those of other programs in the same database
+# A server that has gone is noticed in seconds, and a replica that freezes in a transaction loses its locks.
+_POSTGRESQL = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10", "client_encoding": "utf8"}
+_IDLE_TRANSACTION = "SET LOCAL idle_in_transaction_session_timeout = '30s'"
 
 
 class Database:
     def __init__(self, location: Path | str) -> None:
         self.engine = _connect(location)
+        self.embedded = self.engine.dialect.name == "sqlite"
         # SQLite makes a waiting writer poll, with pauses of up to 100 ms. Threads of one process queue here instead.
-        self._turn = threading.Lock() if self.engine.dialect.name == "sqlite" else nullcontext()
+        self._turn = threading.Lock() if self.embedded else nullcontext()
+        self._reader = self.engine if self.embedded else self.engine.execution_options(isolation_level="AUTOCOMMIT")
         self._writer = _writer(self.engine)
 
     def rows(self, query: Executable) -> list[Row[*tuple[Any, ...]]]:
-        with self.engine.connect() as connection:
+        with self._reader.connect() as connection:
             return list(connection.execute(query))
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """One transaction."""
+    def writing(self, scope: str | None = None) -> Iterator[Connection]:
+        """One transaction. No other of the same scope, such as a user, runs meanwhile; without one, no other at all."""
         with self._turn, self._writer.begin() as connection:
+            _lock(connection, scope)
             yield connection
 
     def scrub(self) -> None:
         """Leave no copy of deleted rows in SQLite's log."""
-        if self.engine.dialect.name == "sqlite":
+        if self.embedded:
             with self.engine.connect() as connection:
                 connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -46,11 +54,21 @@ def now() -> datetime.datetime:
     return datetime.datetime.now(datetime.UTC)
 
 
+def in_utc(time: datetime.datetime) -> datetime.datetime:
+    """SQLite stores no zone."""
+    return time.astimezone(datetime.UTC) if time.tzinfo else time.replace(tzinfo=datetime.UTC)
+
+
 def _connect(location: Path | str) -> Engine:
-    url = URL.create("sqlite", database=str(location)) if isinstance(location, Path) else location
     try:
-        engine = create_engine(url, hide_parameters=True, max_overflow=CONNECTIONS)
-    except (ArgumentError, ValueError, ImportError) as error:
+        url = _url(location)
+        served = url.get_backend_name() != "sqlite"
+        engine = create_engine(url, hide_parameters=True, max_overflow=CONNECTIONS, pool_pre_ping=served, pool_size=10)
+    except ImportError as error:
+        raise BotError(
+            f'PostgreSQL needs the package {error.name}. Install it with: pip install ".[server]"'
+        ) from error
+    except (ArgumentError, ValueError) as error:
         raise BotError(f"The database URL cannot be used ({error}). Correct RESCATTER_DATABASE_URL.") from error
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _configure_sqlite)
@@ -62,8 +80,32 @@ def _connect(location: Path | str) -> Engine:
             _migrate(engine)
     except DBAPIError as error:
         cause = " ".join(str(error.orig).split())
-        raise BotError(f"The session database {engine.url} cannot be opened ({cause}). Check or restore it.") from error
+        advice = "Check that its server runs, and RESCATTER_DATABASE_URL." if served else "Check or restore it."
+        raise BotError(f"The session database {shown(engine)} cannot be opened ({cause}). {advice}") from error
     return engine
+
+
+def shown(engine: Engine) -> str:
+    """Its address without a password, which may also be among the options."""
+    return str(engine.url.set(query={}))
+
+
+def _url(location: Path | str) -> URL:
+    url = URL.create("sqlite", database=str(location)) if isinstance(location, Path) else make_url(location)
+    if url.get_backend_name() in ("postgres", "postgresql"):  # hosting services hand out the first
+        return url.set(drivername="postgresql+psycopg", query=_POSTGRESQL | dict(url.query))
+    if url.get_backend_name() != "sqlite":
+        raise ValueError("it must start with postgresql:// or sqlite://")
+    return url
+
+
+def _lock(connection: Connection, scope: str | None) -> None:
+    """SQLite has one writer at a time. These locks give PostgreSQL as much of that as reading before writing needs."""
+    if connection.dialect.name != "sqlite":
+        locks = f"pg_advisory_xact_lock({_LOCKS}, 0)"
+        if scope is not None:
+            locks = f"pg_advisory_xact_lock_shared({_LOCKS}, 0), pg_advisory_xact_lock({digest(scope)})"
+        connection.exec_driver_sql(f"{_IDLE_TRANSACTION}; SELECT {locks}")
 
 
 def _writer(engine: Engine) -> Engine:
@@ -101,6 +143,7 @@ def _migrate(engine: Engine) -> None:
         if engine.dialect.name == "sqlite":
             _prepare_sqlite(connection)
         with connection.begin():
+            _lock(connection, None)  # replicas start together
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
     engine.dispose()

@@ -36,7 +36,7 @@ class SessionStore:
 
     def branch(self, address: Address, step: str) -> str:
         """Copy someone else's step into a session, and return the copy's id."""
-        with self.database.writing() as connection:
+        with self.database.writing(address.user) as connection:
             return copy_steps(connection, step, _session(connection, address)[0])
 
     def searches(self, user: str, limit: int) -> list[Step]:
@@ -69,7 +69,7 @@ class SessionStore:
         """Commit a turn. If its delivery was recorded meanwhile, change nothing and return that one."""
         step = outcome.step.id if outcome.step else outcome.revisit or _id(turn.step)
         try:
-            with self.database.writing() as connection:
+            with self.database.writing(address.user) as connection:
                 session = _move(connection, address, turn, outcome)
                 _keep(connection, address.user, outcome)
                 if outcome.helpful is not None:
@@ -83,7 +83,7 @@ class SessionStore:
 
     def erase(self, user: str) -> None:
         """Delete all that is stored about a user."""
-        with self.database.writing() as connection:
+        with self.database.writing(user) as connection:
             for table in (sessions, saved, told):
                 connection.execute(delete(table).where(table.c.user_id == user))
             answered = update(inbox).where(inbox.c.user_id == user, inbox.c.letter.is_(None))

@@ -20,6 +20,7 @@ DOUBLE_CLICK_SECONDS = 5
 LEASE_SECONDS = 8  # after a crash, its letters are taken up again this much later
 REMEMBERED_SECONDS = 3 * 24 * 3600  # Slack may redeliver for a day
 
+_SCOPE = "inbox"
 _LETTER = TypeAdapter(Letter)
 
 
@@ -41,7 +42,7 @@ class Inbox:
         row = {"user_id": user, "thread": letter.conversation, "signature": signature, "stamp": stamp, "attempts": 0}
         before = select(inbox).where(inbox.c.user_id == user, inbox.c.stamp <= stamp).order_by(inbox.c.stamp.desc())
         try:
-            with self._database.writing() as connection:
+            with self._database.writing(user) as connection:
                 last = connection.execute(before.limit(1)).first() if click else None
                 if last and last.signature == signature and stamp - last.stamp < DOUBLE_CLICK_SECONDS:
                     return
@@ -74,24 +75,24 @@ class Inbox:
             return []
         lease = update(inbox).where(inbox.c.key.in_(keys), inbox.c.due <= time.time())
         lease = lease.values(due=time.time() + LEASE_SECONDS, attempts=inbox.c.attempts + 1)
-        with self._database.writing() as connection:
+        with self._database.writing(_SCOPE) as connection:
             rows = connection.execute(lease.returning(inbox.c.key, inbox.c.user_id, inbox.c.letter, inbox.c.attempts))
             return [Taken(key, user, _LETTER.validate_json(letter), attempts) for key, user, letter, attempts in rows]
 
     def put_off(self, keys: Collection[str], seconds: float = LEASE_SECONDS) -> None:
         waiting = update(inbox).where(inbox.c.key.in_(keys), inbox.c.due.is_not(None))
-        with self._database.writing() as connection:
+        with self._database.writing(_SCOPE) as connection:
             connection.execute(waiting.values(due=time.time() + seconds))
 
     def amend(self, key: str, letter: Letter) -> None:
         """Record progress that a retry must not repeat."""
-        with self._database.writing() as connection:
+        with self._database.writing(_SCOPE) as connection:
             connection.execute(update(inbox).where(inbox.c.key == key).values(letter=_dumped(letter)))
 
     def close(self, key: str) -> None:
         """With no session left, as after `forget me`, not even the sender is kept."""
         known = exists().where(sessions.c.user_id == inbox.c.user_id)
-        with self._database.writing() as connection:
+        with self._database.writing(_SCOPE) as connection:
             connection.execute(update(inbox).where(inbox.c.key == key).values(letter=None, due=None))
             connection.execute(update(inbox).where(inbox.c.key == key, ~known).values(user_id="", thread=""))
 
@@ -99,7 +100,7 @@ class Inbox:
         return int(self._database.rows(select(func.count()).where(inbox.c.due.is_not(None)))[0][0])
 
     def prune(self) -> None:
-        with self._database.writing() as connection:
+        with self._database.writing(_SCOPE) as connection:
             connection.execute(
                 delete(inbox).where(inbox.c.stamp < time.time() - REMEMBERED_SECONDS, inbox.c.due.is_(None))
             )

@@ -18,6 +18,7 @@ from bot.slack.api import Slack
 from bot.slack.directory import Directory
 from bot.slack.inbox import Inbox
 from bot.slack.letters import Letter
+from bot.slack.lobby import Arrival, Lobby
 from search.readers.slack_markup import unmarked
 
 Body = dict[str, Any]
@@ -28,10 +29,16 @@ _EMPHASIS = re.compile(r"([*_`~])([^*_`~]+)\1")
 
 class Intake:
     def __init__(
-        self, slack: Slack, directory: Directory, inbox: Inbox, audiences: Audiences, wake: Callable[[], None]
+        self,
+        slack: Slack,
+        directory: Directory,
+        inbox: Inbox,
+        lobby: Lobby,
+        audiences: Audiences,
+        wake: Callable[[], None],
     ) -> None:
         self._slack, self._directory, self._inbox = slack, directory, inbox
-        self._audiences, self._wake = audiences, wake
+        self._lobby, self._audiences, self._wake = lobby, audiences, wake
         self._mention = re.compile(rf"<@{slack.bot_user}(?:\|[^<>]*)?>[:,]?")
 
     def app(self, signing_secret: str | None) -> App:
@@ -109,7 +116,7 @@ class Intake:
         ack()
 
     def _accept(self, letter: Letter, identity: str, stamp: float, click: bool = False) -> None:
-        self._inbox.add(self._slack.user_id(letter.user), letter, identity, stamp, click)
+        self._lobby.admit(Arrival(self._slack.user_id(letter.user), letter, identity, stamp, click))
         self._wake()
 
 

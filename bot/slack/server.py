@@ -18,6 +18,7 @@ from bot.slack.courier import Courier
 from bot.slack.directory import Directory
 from bot.slack.inbox import Inbox
 from bot.slack.intake import Intake
+from bot.slack.lobby import Lobby
 from bot.slack.responder import Responder
 
 LARGEST_REQUEST = 1 << 20
@@ -47,10 +48,11 @@ def answering(home: Installation, slack: Slack, signing_secret: str | None) -> I
     inbox, directory, audiences = Inbox(home.database), Directory(slack), home.audiences()
     dialog = home.dialog()
     dialog.engine.warm(audiences.members())
-    courier = Courier(inbox, Responder(slack, directory, inbox, audiences, dialog))
+    lobby = Lobby(slack, inbox)
+    courier = Courier(inbox, lobby, Responder(slack, directory, inbox, audiences, dialog))
     courier.start()
     try:
-        yield Intake(slack, directory, inbox, audiences, courier.wake).app(signing_secret)
+        yield Intake(slack, directory, inbox, lobby, audiences, courier.wake).app(signing_secret)
     finally:
         courier.stop()
 

@@ -1,19 +1,22 @@
 """What every request passes first: is it from our own page, who is asking, and may they have that path?"""
 
 import ipaddress
+import logging
 import re
 import secrets
 import socket
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from sqlalchemy.exc import OperationalError
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bot.errors import BotError
+from bot.outages import TRY_AGAIN
 from bot.web.logins import Logins
 
 _ASSET = re.compile(r"(?:/review)?/(?:(?:assets|static|svelte)/.+|theme\.css|favicon\.ico|manifest\.json)")
@@ -27,6 +30,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -77,8 +82,14 @@ class Gate:
             request = Request(scope)
             instead = self._foreign(request)
             if not instead and not _ASSET.fullmatch(scope["path"]):
-                instead = await run_in_threadpool(self._unwelcome, request)
+                instead = await run_in_threadpool(self._refusal, request)
             await (instead or self._app)(scope, receive, with_headers)
+
+    def _refusal(self, request: Request) -> Response | None:
+        try:
+            return self._unwelcome(request)
+        except OperationalError as error:
+            return unavailable(request, error)
 
     def _foreign(self, request: Request) -> Response | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
@@ -117,6 +128,13 @@ class Gate:
         login = cookie.get("login", "")
         known = bool(cookie.get("stamp")) and cookie["stamp"] == self._logins.stamp(login)
         return Visitor(f"web:{login}", login, owner) if known else Visitor(None, None, owner)
+
+
+def unavailable(request: Request, error: Exception) -> Response:
+    """A page's script shows the `error` of a JSON body."""
+    _log.warning("A request must be made again", exc_info=error)
+    body = JSONResponse({"error": TRY_AGAIN}, 503) if "/gradio_api/" in request.scope["path"] else None
+    return body or PlainTextResponse(TRY_AGAIN, 503)
 
 
 def _is_loopback(host: str) -> bool:

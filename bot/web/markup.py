@@ -11,7 +11,7 @@ from bot.rendering import lines
 from bot.rendering.sheets import file_name
 from bot.rendering.sources import Sources, inert, one_line
 from bot.replies import Reading, counted
-from bot.review.transcripts import in_utc
+from bot.sessions.database import in_utc
 from search.text.sentences import sentences
 
 # Outside Gradio's queue, a reply goes back on its own request. In it, anyone who knew the session's hash could read it.

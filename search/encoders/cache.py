@@ -20,23 +20,28 @@ class ModelCache:
         self._folder = folder / f"models-{EXPORT_FORMAT}"
         self._announce = announce
 
-    def for_indexing(self, wanted: str | None, recorded: EncoderId | None) -> tuple[Encoder, EncoderId]:
-        """The encoder that may write to a vector column: the one it records, or for a new column the wanted one."""
+    def for_indexing(
+        self, wanted: str | None, recorded: EncoderId | None, gpus: bool = False
+    ) -> tuple[Encoder, EncoderId]:
+        """The encoder that may write to a vector column: the one it records, or for a new column the wanted one.
+
+        `gpus` says that other machines with GPUs will do the encoding.
+        """
         if recorded is None:
             name = _absolute(wanted or DEFAULT_MODEL)
             model = self._named(name)
-            recorded = EncoderId(name, model.fingerprint, "torch" if not model.int8 or _has_gpu() else "int8")
-        return _start(self._recorded(recorded), int8=recorded.runtime == "int8"), recorded
+            recorded = EncoderId(name, model.fingerprint, "torch" if not model.int8 or gpus or _has_gpu() else "int8")
+        return start(self.recorded(recorded), int8=recorded.runtime == "int8"), recorded
 
     def fingerprint(self, name: str) -> str:
         return self._named(_absolute(name)).fingerprint
 
     def for_queries(self, recorded: EncoderId) -> Encoder:
         """One short text is quickest in int8 whatever built the index, and its vector is never stored."""
-        model = self._recorded(recorded)
-        return _start(model, int8=model.int8)
+        model = self.recorded(recorded)
+        return start(model, int8=model.int8)
 
-    def _recorded(self, recorded: EncoderId) -> Model:
+    def recorded(self, recorded: EncoderId) -> Model:
         if (self._folder / recorded.fingerprint).is_dir():
             return Model.read(self._folder / recorded.fingerprint)
         model = self._named(recorded.model)
@@ -84,9 +89,9 @@ class ModelCache:
         return fingerprint
 
 
-def _start(model: Model, int8: bool) -> Encoder:
+def start(model: Model, int8: bool, threads: int | None = None) -> Encoder:
     if int8:
-        return Int8Encoder(model)
+        return Int8Encoder(model, threads)
     from search.encoders.full import TorchEncoder
 
     return TorchEncoder(model)

@@ -13,7 +13,7 @@ from search.encoders.model import Model, Vectors, unit
 class Int8Encoder:
     """Runs one text a call: dynamic quantisation scales by the whole batch, which would leak between texts."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, threads: int | None = None) -> None:
         self.model = model
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a text to a core is faster than all cores on a text
@@ -23,7 +23,7 @@ class Int8Encoder:
         self._session = onnxruntime.InferenceSession(
             model.folder / "int8.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=slower
         )
-        self._workers = ThreadPoolExecutor(_cores())
+        self._workers = ThreadPoolExecutor(threads or _cores())
 
     def encode_documents(self, texts: Sequence[str]) -> Vectors:
         return self._encode([self.model.document_prompt + text for text in texts])

@@ -16,6 +16,7 @@ from search.queries import Variant
 from search.text.words import words
 
 URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
+FOLDER = "wordnet-1"
 SYNONYM_WEIGHT = 0.7
 LONGEST_ENTRY = 3  # words
 PREPARING_SECONDS = 120
@@ -24,7 +25,8 @@ RETRY_SECONDS = 24 * 3600  # a machine without the internet should not wait for 
 
 class WordNet:
     def __init__(self, cache: Path, url: str | None, announce: Callable[[str], None]) -> None:
-        self._folder, self._url, self._announce = cache / "wordnet-1", url or URL, announce
+        self._folder, self._url, self._announce = cache / FOLDER, url or URL, announce
+        self.path = self._folder / "synonyms.trie"
         self._lock = threading.Lock()
         self._table: marisa_trie.BytesTrie | None = None
 
@@ -47,8 +49,7 @@ class WordNet:
         """The table, which is empty if WordNet cannot be had."""
         with self._lock:
             if self._table is None:
-                path = self._folder / "synonyms.trie"
-                if not path.exists():
+                if not (path := self.path).exists():
                     self._make(path)
                 self._table = marisa_trie.BytesTrie().mmap(str(path)) if path.exists() else marisa_trie.BytesTrie()
             return self._table

@@ -8,7 +8,7 @@ import datetime
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from pydantic import TypeAdapter
 from search.encoders.model import EncoderId
 from search.errors import SearchError
 from search.index.schema import TableName
+from search.index.storage import is_shared, is_store_failure, storage_options
 from search.readers.reading import Options
 
 FORMAT = 1
@@ -80,6 +81,7 @@ class State:
     exclusions: tuple[Exclusion, ...] = ()
     sources: int = 0  # the version of that table
     rebuild: Rebuild | None = None
+    graph: str | None = None  # of a shared index, the version that replicas copy
 
 
 _STATE = TypeAdapter(State)
@@ -87,30 +89,38 @@ _STATE = TypeAdapter(State)
 
 class Catalog:
     def __init__(self, location: Path | str, scratch: Path | None = None) -> None:
-        remote = "://" in str(location) and not str(location).startswith("file://")
-        self.folder = None if remote else Path(str(location).removeprefix("file://")).expanduser()
+        address = str(location).removeprefix("file://")
+        self.shared = is_shared(address)
+        self.folder = None if "://" in address else Path(address).expanduser()
         if self.folder:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.scratch = self.folder or scratch  # for large temporary files: the system's own folder may be memory
-        self.database = lancedb.connect(self.folder or location)
+        self.database = lancedb.connect(self.folder or address, storage_options=storage_options(address))
+        self.guard: Callable[[], None] = lambda: None  # a writer calls it first; it raises if the lock has been lost
         self._table: Table | None = None
         self._seen = (0, State())
 
     def state(self) -> State:
         """The latest published state; cheap when nothing has changed."""
         if self._table is None:
-            try:
-                self._table = self.database.open_table(CATALOG)
-            except ValueError as error:
-                if "not found" not in str(error):
-                    raise
-                return State()
+            self._table = self.find(CATALOG)
+        if self._table is None:
+            return State()
         self._table.checkout_latest()
         if (version := self._table.version) != self._seen[0]:
             self._seen = (version, _parse(self._table.to_arrow()["state"][0].as_py()))
         return self._seen[1]
 
+    def find(self, name: str) -> Table | None:
+        try:
+            return self.database.open_table(name)
+        except ValueError as error:
+            if is_store_failure(error) or "not found" not in str(error):
+                raise
+            return None
+
     def publish(self, state: State) -> None:
+        self.guard()
         row = pa.table({"state": [_STATE.dump_json(state).decode()]})
         self.database.create_table(CATALOG, row, mode="overwrite")
 
@@ -123,6 +133,7 @@ class Catalog:
     def sweep(self) -> None:
         """Drop the tables that have been replaced, or that an interrupted writer left."""
         for name in self.unpublished_tables():
+            self.guard()
             self.database.drop_table(name)
 
     def drop_history(self) -> None:

@@ -47,18 +47,18 @@ def documents_of(rows: pa.Table | pa.RecordBatch) -> dict[int, Document]:
     return {key: Document(**fields) for key, fields in found}
 
 
-def passage_rows(keys: Sequence[int], analyses: Sequence[Analysis], vectors: Vectors) -> pa.Table:
+def passage_rows(keys: Sequence[int], analyses: Sequence[Analysis]) -> pa.Table:
+    """All but their vectors."""
     passages = [passage for analysis in analyses for passage in analysis.passages]
     columns: dict[str, object] = {
         "key": np.repeat(keys, [len(analysis.passages) for analysis in analyses]),
         "ordinal": [ordinal for analysis in analyses for ordinal in range(len(analysis.passages))],
-        "vector": vector_column(vectors.astype(np.float16)),
     }
     for name in ("start", "end", "stems"):
         columns[name] = [getattr(passage, name) for passage in passages]
     for name in ("terms", "sentences", "phrases"):
         columns[name] = [getattr(passage, name).tobytes() for passage in passages]
-    return pa.table(columns, passage_schema(vectors.shape[1]))
+    return pa.table(columns, pa.schema(field for field in passage_schema(1) if field.name in columns))
 
 
 def mention_rows(documents: dict[int, Document], graph: Graph) -> pa.Table:

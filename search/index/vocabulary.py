@@ -27,6 +27,9 @@ class Tally:
     def remove(self, words: Sequence[Word]) -> None:
         self._counts.subtract(_spellings(words))
 
+    def merge(self, other: "Tally") -> None:
+        self._counts.update(other._counts)
+
     def applied_to(self, stored: pa.Table) -> pa.Table:
         terms, words = zip(*self._counts, strict=True) if self._counts else ((), ())
         return _summed([stored, pa.table([terms, words, list(self._counts.values())], schema=VOCABULARY)])

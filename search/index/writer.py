@@ -2,8 +2,9 @@
 
 import datetime
 import uuid
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,11 +23,9 @@ from search.index.rows import (
     DOCUMENT_COLUMNS,
     Filed,
     Passages,
-    document_row,
     documents_of,
     ints,
     mention_rows,
-    passage_rows,
     vector_column,
 )
 from search.index.schema import (
@@ -39,8 +38,9 @@ from search.index.schema import (
     passage_schema,
     word_schema,
 )
+from search.index.stages import Rows
 from search.index.vocabulary import Tally, Vocabulary
-from search.passages import Analysis, analyse
+from search.index.workshop import Workshop
 from search.text.words import words
 
 KEYS_AT_ONCE, STORED_AT_ONCE = 5_000, 500  # in one filter; and in one batch of stored documents
@@ -63,26 +63,26 @@ _FULL_TEXT = FTS(
 _APPROXIMATE = IvfSq("dot", target_partition_size=reading.CELL_PASSAGES, sample_rate=64, max_iterations=20)
 
 
-class _Encoding(NamedTuple):
-    """A batch that waits for its vectors."""
+class _Pending(NamedTuple):
+    """A batch in the workshop."""
 
-    documents: Mapping[int, Filed]
-    analyses: list[Analysis]
-    vectors: Future[Vectors]
+    rows: Future[Rows]
+    replaced: Sequence[int]
 
 
 class CollectionWriter:
     """The caller holds the index's write lock. Whatever an earlier writer left unpublished is discarded."""
 
-    def __init__(self, catalog: Catalog, published: CollectionState | None, graph: Graph | None) -> None:
+    def __init__(
+        self, catalog: Catalog, published: CollectionState | None, graph: Graph | None, workshop: Workshop
+    ) -> None:
         self._catalog, self._published, self._graph = catalog, published, graph
         self._prefix = published.prefix if published else _new_prefix()
         self._has_remnants = bool(published and published.has_remnants)
         self._embedder: Encoder | None = None
         self._tables: dict[TableName, Table] = {}
         self._tally, self._changed = Tally(), False
-        self._encoding: _Encoding | None = None
-        self._background = ThreadPoolExecutor(1)
+        self._workshop, self._pending = workshop, deque[_Pending]()
         for name, version in published.versions.items() if published else ():
             table = self._tables[name] = catalog.database.open_table(f"{self._prefix}_{name}")
             if table.version != version:
@@ -94,16 +94,16 @@ class CollectionWriter:
         return scan(self._tables["documents"], columns) if self._tables else DOCUMENTS.empty_table().select(columns)
 
     def add(self, documents: Mapping[int, Filed], encoder: Encoder, replaced: Sequence[int] = ()) -> None:
-        """Keys must be new or among those replaced. One batch is encoded while the next is read and the last stored."""
-        analyses = [analyse(each.document, encoder.model) for each in documents.values()]
-        digests = [each.document.digest for each in documents.values()]
-        vectors = self._background.submit(_encode, encoder, digests, analyses, self._known_vectors(digests))
-        self._store()
-        self.remove(replaced)
-        self._encoding, self._embedder, self._changed = _Encoding(documents, analyses, vectors), encoder, True
+        """Keys must be new or among those replaced. Batches are stored in order, and only by this process."""
+        known = self._known_vectors([each.document.digest for each in documents.values()])
+        graph = None if self._stale_links else self._graph
+        self._pending.append(_Pending(self._workshop.prepare(documents, encoder, graph, known), replaced))
+        self._embedder, self._changed = encoder, True
+        self._store(leaving=self._workshop.ahead)
 
     def remove(self, keys: Sequence[int]) -> None:
         for start in range(0, len(keys), KEYS_AT_ONCE):
+            self._catalog.guard()
             where = among(keys[start : start + KEYS_AT_ONCE])
             for document in documents_of(scan(self._tables["documents"], DOCUMENT_COLUMNS, where)).values():
                 self._tally.remove(words(document.content))
@@ -111,9 +111,9 @@ class CollectionWriter:
                 self._tables[name].delete(where)
             self._changed = self._has_remnants = True
 
-    def move(self) -> None:
-        """Carry on in new tables that hold only the live rows."""
-        self._prefix = _new_prefix()
+    def move(self, catalog: Catalog | None = None) -> None:
+        """Carry on in new tables that hold only the live rows, here or in another index."""
+        self._prefix, self._catalog = _new_prefix(), catalog or self._catalog
         for name, old in self._tables.items():
             self._tables[name] = self._catalog.database.create_table(f"{self._prefix}_{name}", schema=old.schema)
             if old.count_rows():
@@ -128,6 +128,7 @@ class CollectionWriter:
             return None
         if published and published.settled and not self._changed and not self._stale_links:
             return published
+        self._catalog.guard()
         if self._graph and self._stale_links:
             tables["mentions"].delete("true")
             for rows in stored_batches(tables["documents"]):
@@ -162,24 +163,22 @@ class CollectionWriter:
         owners, vectors = ints(rows["key"]), Passages(rows).vectors
         return {content: vectors[owners == key] for key, content in zip(*contents, strict=True)}
 
-    def _store(self) -> None:
-        if self._encoding is None:
-            return
-        (documents, analyses, future), self._encoding = self._encoding, None
-        rows = [document_row(*item, each) for item, each in zip(documents.items(), analyses, strict=True)]
-        linked = {key: each.document for key, each in documents.items()}
-        mentions = mention_rows(linked, self._graph) if self._graph and not self._stale_links else None
-        for analysis in analyses:
-            self._tally.add(analysis.words)
-        vectors = future.result()
-        if not self._tables:
-            schemas = (DOCUMENTS, passage_schema(vectors.shape[1]), MENTIONS, VOCABULARY, word_schema(vectors.shape[1]))
-            for name, schema in zip(TABLES, schemas, strict=True):
-                self._tables[name] = self._catalog.database.create_table(f"{self._prefix}_{name}", schema=schema)
-        self._tables["documents"].add(pa.Table.from_pylist(rows, DOCUMENTS))
-        self._tables["passages"].add(passage_rows(list(documents), analyses, vectors))
-        if mentions:
-            self._tables["mentions"].add(mentions)
+    def _store(self, leaving: int = 0) -> None:
+        while len(self._pending) > leaving:
+            future, replaced = self._pending.popleft()
+            rows = future.result()
+            self._catalog.guard()
+            self.remove(replaced)
+            self._tally.merge(rows.tally)
+            if not self._tables:
+                width = rows.passages["vector"].type.list_size
+                schemas = (DOCUMENTS, passage_schema(width), MENTIONS, VOCABULARY, word_schema(width))
+                for name, schema in zip(TABLES, schemas, strict=True):
+                    self._tables[name] = self._catalog.database.create_table(f"{self._prefix}_{name}", schema=schema)
+            self._tables["documents"].add(rows.documents)
+            self._tables["passages"].add(rows.passages)
+            if rows.mentions:
+                self._tables["mentions"].add(rows.mentions)
 
     def _index(self, final: bool) -> None:
         """A checkpoint leaves its rows as they are: compacting at each would rewrite the collection over and over."""
@@ -217,16 +216,6 @@ def weight(document: Document) -> int:
 
 def stored_batches(documents: Table) -> Iterator[pa.RecordBatch]:
     yield from (documents.search().limit(None).to_batches(STORED_AT_ONCE))
-
-
-def _encode(
-    encoder: Encoder, digests: Sequence[int], analyses: Sequence[Analysis], known: dict[int, Vectors]
-) -> Vectors:
-    new = {content: each.passages for content, each in zip(digests, analyses, strict=True)}
-    new = {content: passages for content, passages in new.items() if len(known.get(content, ())) != len(passages)}
-    encoded = encoder.encode_documents([passage.text for passages in new.values() for passage in passages])
-    found = known | dict(zip(new, np.split(encoded, np.cumsum([*map(len, new.values())], dtype=int)), strict=False))
-    return np.concatenate([found[content] for content in digests])
 
 
 def _new_prefix() -> str:

@@ -10,6 +10,7 @@ from search.encoders.cache import ModelCache
 from search.encoders.model import Encoder
 from search.index.catalog import Catalog, is_under
 from search.index.sources import read_sources, write_sources
+from search.index.workshop import Workshop
 from search.index.writer import CollectionWriter
 
 CHECKPOINT_SECONDS = 60  # an interrupted run loses at most this much, or twenty times what publishing takes
@@ -17,13 +18,19 @@ CHECKPOINT_SECONDS = 60  # an interrupted run loses at most this much, or twenty
 
 class Draft:
     def __init__(
-        self, catalog: Catalog, name: str, graph: Graph | None, models: ModelCache, wanted: str | None
+        self,
+        catalog: Catalog,
+        name: str,
+        graph: Graph | None,
+        models: ModelCache,
+        wanted: str | None,
+        workshop: Workshop,
     ) -> None:
         catalog.sweep()
         self.catalog, self.name, self._models, self._wanted = catalog, name, models, wanted
         self._state = state = catalog.state()
-        self._identity = state.encoder
-        self.writer = CollectionWriter(catalog, state.collections.get(name), graph)
+        self._identity, self.workshop = state.encoder, workshop
+        self.writer = CollectionWriter(catalog, state.collections.get(name), graph, workshop)
         self.roots = {root.address: root for root in state.roots if root.collection == name}
         self.exclusions = [each for each in state.exclusions if each.collection == name]
         self._sources = read_sources(catalog, state)
@@ -32,7 +39,7 @@ class Draft:
 
     @cached_property
     def encoder(self) -> Encoder:
-        encoder, self._identity = self._models.for_indexing(self._wanted, self._identity)
+        encoder, self._identity = self._models.for_indexing(self._wanted, self._identity, self.workshop.has_gpus)
         return encoder
 
     @property

@@ -7,12 +7,15 @@ from kg.graph import Graph
 from search.encoders.model import Encoder, EncoderId
 from search.index.catalog import Catalog, Rebuild
 from search.index.rows import Filed, filed_of
+from search.index.workshop import Workshop
 from search.index.writer import BATCH_CHARACTERS, CollectionWriter, stored_batches, weight
 from search.indexing.drafts import Checkpoints
 from search.indexing.reports import Progress
 
 
-def rebuild(catalog: Catalog, graph: Graph | None, encoder: Encoder, identity: EncoderId, progress: Progress) -> None:
+def rebuild(
+    catalog: Catalog, graph: Graph | None, encoder: Encoder, identity: EncoderId, workshop: Workshop, progress: Progress
+) -> None:
     """Documents keep their keys, and their files are not needed. An interrupted rebuild resumes."""
     catalog.sweep()
     state, checkpoints = catalog.state(), Checkpoints()
@@ -26,7 +29,7 @@ def rebuild(catalog: Catalog, graph: Graph | None, encoder: Encoder, identity: E
             catalog.publish(replace(state, rebuild=Rebuild(identity, dict(built))))
 
     for name, collection in state.collections.items():
-        writer = CollectionWriter(catalog, built.get(name), graph)
+        writer = CollectionWriter(catalog, built.get(name), graph, workshop)
         have = dict(zip(*writer.stored(("key", "revision")).to_pydict().values(), strict=True))
         batch, size = dict[int, Filed](), 0
         for rows in stored_batches(catalog.open(collection, "documents")):

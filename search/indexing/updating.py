@@ -23,14 +23,15 @@ from search.indexing.reports import Progress, Report
 from search.readers import Inaccessible, limits, spelled
 from search.readers.faults import Fault
 from search.readers.folders import Listed, listing
-from search.readers.isolation import Parser, is_site
+from search.readers.isolation import is_site
+from search.readers.reading import Options
 
 MOST_FAULTS = 100  # that are named for one file, of each effect; the rest are counted
 
 
 class Update:
     def __init__(self, draft: Draft, progress: Progress) -> None:
-        self._draft, self._progress, self._report, self._parser = draft, progress, Report(), Parser()
+        self._draft, self._progress, self._report = draft, progress, Report()
         self._batch: dict[int, Filed] = {}
         self._replaced: list[int] = []
         self._weight = 0
@@ -55,7 +56,7 @@ class Update:
             self._count(draft.sources[address], unchanged=draft.sources[address].documents)
         moved_from = {draft.sources[each].likeness: each for each in vanished if draft.sources[each].likeness}
         done, total = 0, sum(each.size for each in due)
-        with closing(self._parser):
+        with closing(draft.workshop.reader([(each, self._options(each)) for each in due])) as self._reader:
             for each in due:
                 before = None if spelled(each.address) in draft.sources else moved_from.pop(each.likeness, None)
                 for share in self._take(each, before):
@@ -107,6 +108,9 @@ class Update:
         exclusions = [each for each in self._draft.exclusions if is_under(each.address, address) or each.id]
         return digest(str(listed.stamp), repr(self._draft.roots[root].options), repr(exclusions))
 
+    def _options(self, listed: Listed) -> Options:
+        return self._draft.roots[self._draft.root_of(spelled(listed.address)) or ""].options
+
     def _is_current(self, address: str, listed: Listed) -> bool:
         return (
             bool(listed.stamp) and address in self._draft.sources and self._draft.sources[address].stamp == listed.stamp
@@ -154,8 +158,7 @@ class Update:
     def _parse(self, listed: Listed, source: Source, spool: IO[bytes]) -> tuple[Source, list[Record]]:
         origin, records, names, empty = spelled(listed.address), [], set(), 0
         faults: defaultdict[str, list[Fault]] = defaultdict(list)
-        options = self._draft.roots[self._draft.root_of(origin) or ""].options
-        for item in self._parser.read(listed.address, options):
+        for item in self._reader.read(listed.address, self._options(listed)):
             if isinstance(item, Fault):
                 _note(faults[item.effect], item, origin)
             elif item.blank:

@@ -45,9 +45,12 @@ def module_for(name: str) -> str | None:
     return "plain" if path.name in _BARE else _MODULES.get(path.suffix)
 
 
-def read(path: Path, options: Options | None = None) -> Iterator[Item]:
-    """Yield a file's documents, and a fault for each record that cannot be one. An unreadable file raises."""
-    reading = Reading(spelled(str(path)), options or Options())
+def read(path: Path, options: Options | None = None, original: str | None = None) -> Iterator[Item]:
+    """Yield a file's documents, and a fault for each record that cannot be one. An unreadable file raises.
+
+    `original` is the address that the documents name, where the file is a copy.
+    """
+    reading = Reading(spelled(original or str(path)), options or Options())
     try:
         if path.is_dir():
             from search.readers.slack_export import read_channel

@@ -31,13 +31,13 @@ class Parser:
         self._process: subprocess.Popen[bytes] | None = None
         self._messages: queue.Queue[Message] = queue.Queue()
 
-    def read(self, address: str, options: Options) -> Iterator[Item]:
+    def read(self, address: str, options: Options, original: str | None = None) -> Iterator[Item]:
         jobs = self._started().stdin
         assert jobs
         finished = False
         try:
             with suppress(BrokenPipeError):
-                pickle.dump((address, options), jobs)
+                pickle.dump((address, options, original), jobs)
                 jobs.flush()
             while (message := self._messages.get(timeout=limits.SILENT_SECONDS)) is not None:
                 if isinstance(message, SearchError):
@@ -94,14 +94,14 @@ def _serve() -> None:
         out.flush()
 
     while True:
-        address, options = pickle.load(sys.stdin.buffer)
+        address, options, original = pickle.load(sys.stdin.buffer)
         try:
             if is_site(address):
                 from search.readers.sites import crawl
 
                 crawl(address, options, send)
             else:
-                for item in read(Path(address), options):
+                for item in read(Path(address), options, original):
                     send(item)
             send(None)
         except SearchError as error:

@@ -15,6 +15,12 @@ from search.documents import Quote
 
 
 @pytest.fixture
+def library(new_home, shelf, database_url):
+    """On SQLite, and on PostgreSQL."""
+    return new_home(shelf, database_url=database_url)
+
+
+@pytest.fixture
 def transcripts(library):
     library.chat("ada")("mercury", "1", "show 1", "open 1", "helpful", "bread")
     library.chat("bob")("=zxqv(1)", "not helpful", "Mercury")

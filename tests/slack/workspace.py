@@ -100,9 +100,9 @@ class Workspace:
     def next_post(self, seconds=60):
         return self._unread.get(timeout=seconds)
 
-    def deliver(self, kind, payload, secret=SECRET):
+    def deliver(self, kind, payload, secret=SECRET, port=None):
         """Over HTTP if the app has a port, or else over the socket. Returns the acknowledgement's status."""
-        if self.port:
+        if port := port or self.port:
             forms = {"slash_commands": payload, "interactive": {"payload": json.dumps(payload)}}
             body, now = urlencode(forms[kind]) if kind in forms else json.dumps(payload), str(int(time.time()))
             headers = {
@@ -110,7 +110,7 @@ class Workspace:
                 "X-Slack-Request-Timestamp": now,
                 "X-Slack-Signature": SignatureVerifier(secret).generate_signature(timestamp=now, body=body),
             }
-            connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
+            connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
             connection.request("POST", "/slack/events", body, headers)
             with connection.getresponse() as response:
                 self.acknowledgement = response.read().decode()

@@ -1,0 +1,1 @@
+"""What an operator sees: logs, metrics, health endpoints and the checks of `rescatter status`."""
