@@ -26,6 +26,7 @@ def program(home: Installation, *arguments: str, **variables: str) -> subprocess
     """The real program on an installation, with pipes for all three streams."""
     command = [str(Path(sys.executable).with_name("rescatter")), *arguments]
     own = {"RESCATTER_HOME": str(home.home), "RESCATTER_DATABASE_URL": str(home.settings.database_url)}
+    own["RESCATTER_INDEX_URL"] = home.settings.index_url or ""
     return subprocess.Popen(
         command, env=os.environ | own | variables, stdin=-1, stdout=-1, stderr=-1, text=True, bufsize=1
     )

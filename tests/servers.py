@@ -40,8 +40,9 @@ def free_port():
 
 
 def program(name):
-    debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")))
-    return shutil.which(name, path=os.pathsep.join([*debian, os.environ["PATH"]])) or pytest.skip(
+    """.ci/run installs into .servers, and Debian keeps PostgreSQL off the path."""
+    folders = [Path(__file__).parents[1] / ".servers" / "bin", *sorted(Path("/usr/lib/postgresql").glob("*/bin"))]
+    return shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]])) or pytest.skip(
         f"{name} is not installed"
     )
 
@@ -55,21 +56,18 @@ class Server:
     def spawn(self, *command, **variables):
         with (self.folder / "log").open("a") as log:
             options = {"stdout": log, "stderr": log, "cwd": self.folder, "user": self.user, "start_new_session": True}
-            return subprocess.Popen(list(map(str, command)), env=os.environ | variables, **options)
+            return subprocess.Popen(
+                list(map(str, command)), env=os.environ | variables, stdin=subprocess.PIPE, **options
+            )
 
     def stop(self):
         """As a crash would."""
-        kill(self.process)
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
 
     def close(self):
         self.stop()
         shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def kill(process):
-    if process and process.poll() is None:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
 
 
 class Postgres(Server):
@@ -131,39 +129,27 @@ class Seaweed(Server):
 
 
 class Cluster(Server):
-    """A head and one more node, of one core each. The other node claims a GPU if asked, though torch finds none."""
+    """The second node claims a GPU if asked, though torch finds none."""
 
     def __init__(self, gpus=0):
         super().__init__()
-        self.address, self._gpus, self.node = f"127.0.0.1:{self.port}", gpus, None
+        self.address = f"127.0.0.1:{self.port}"
         # Ray takes loopback for the outward address unless told that it is no real cluster.
         self.environment = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
         self.environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": uuid.uuid4().hex}
         # Without this file the head asks cloud metadata addresses where it runs, even with statistics off.
         (self.folder / "ray_bootstrap_config.yaml").write_text("{}")
-        options = ("--head", f"--port={self.port}", "--include-dashboard=false", f"--temp-dir={self.folder}")
-        self.process = self._node("head", *options, "--num-gpus=0", f"--ray-client-server-port={free_port()}")
-        self.join()
+        own = {"HOME": str(self.folder), "RAY_TMPDIR": str(self.folder), "PYTHONSAFEPATH": "1"}
+        command = (sys.executable, Path(__file__).with_name("ray_nodes.py"), self.folder, self.port, gpus)
+        self.process = self.spawn(*command, **self.environment, **own)
+        until(lambda: "Both nodes are up" in (self.folder / "log").read_text() or self.process.poll())
+        assert self.process.poll() is None, (self.folder / "log").read_text()
 
-    def join(self):
-        self.node = self._node("node", f"--address={self.address}", f"--num-gpus={self._gpus}")
+    def kill_node(self):
+        os.write(self.process.stdin.fileno(), b"\n")
 
-    def close(self):
-        kill(self.node)
-        super().close()
-
-    def _node(self, name, *options):
-        started = self._started()
-        own = {"HOME": str(self.folder), "RESCATTER_CACHE": str(self.folder / name), "PYTHONUNBUFFERED": "1"}
-        sizes = ("--num-cpus=1", "--object-store-memory=800000000", "--min-worker-port=0", "--max-worker-port=0")
-        command = (Path(sys.executable).with_name("ray"), "start", "--block", "--disable-usage-stats", *sizes)
-        process = self.spawn(*command, "--node-ip-address=127.0.0.1", *options, **self.environment, **own)
-        until(lambda: self._started() > started)
-        return process
-
-    def _started(self):
-        log = self.folder / "log"
-        return log.read_text().count("Ray runtime started") if log.exists() else 0
+    def stop(self):
+        self.process.communicate()
 
 
 @pytest.fixture(scope="session")

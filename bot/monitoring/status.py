@@ -24,7 +24,7 @@ _ADVICE = {
     "403 Forbidden|status: 403|AccessDenied|InvalidAccessKeyId|SignatureDoesNotMatch|credential": (
         "Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and that they may list, read, write and delete there."
     ),
-    "error sending request|timed out|kind: (?:Connect|Timeout)": "Check that the object store runs, and AWS_ENDPOINT_URL.",
+    "error sending request|kind: (?:Connect|Timeout)": "Check that the object store runs, and AWS_ENDPOINT_URL.",
 }
 
 
@@ -120,5 +120,5 @@ class Status:
 
     def _cluster(self) -> Iterator[str]:
         with workshop_at(self._ray) as workshop:
-            if workshop:
-                yield f"Ray: {workshop.describe()}"
+            lines = [f"Ray: {workshop.describe()}"] if workshop else []
+        yield from lines

@@ -113,9 +113,9 @@ class Gate:
             return RedirectResponse("/review/", 303)
         visitor = request.state.visitor = self._visitor(request)
         if path.startswith("/review"):
-            return None if visitor.owner else PlainTextResponse("Use the link that rescatter web prints.", 403)
+            return None if visitor.owner else _problem(request, "Use the link that rescatter web prints.", 403)
         if visitor.user is None:
-            return RedirectResponse("/login", 303) if path == "/" else PlainTextResponse("Log in first.", 401)
+            return RedirectResponse("/login", 303) if path == "/" else _problem(request, "Log in first.", 401)
         return None
 
     def _visitor(self, request: Request) -> Visitor:
@@ -131,10 +131,14 @@ class Gate:
 
 
 def unavailable(request: Request, error: Exception) -> Response:
-    """A page's script shows the `error` of a JSON body."""
     _log.warning("A request must be made again", exc_info=error)
-    body = JSONResponse({"error": TRY_AGAIN}, 503) if "/gradio_api/" in request.scope["path"] else None
-    return body or PlainTextResponse(TRY_AGAIN, 503)
+    return _problem(request, TRY_AGAIN, 503)
+
+
+def _problem(request: Request, text: str, status: int) -> Response:
+    """A page's script shows the `error` of a JSON body."""
+    scripted = "/gradio_api/" in request.scope["path"]
+    return JSONResponse({"error": text}, status) if scripted else PlainTextResponse(text, status)
 
 
 def _is_loopback(host: str) -> bool:

@@ -7,7 +7,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from tests.servers import Cluster, kill, until
+from tests.servers import Cluster, until
 
 
 def stored(home):
@@ -40,9 +40,9 @@ def test_a_cluster_that_loses_a_node_stores_exactly_what_one_machine_does(new_ho
         with subprocess.Popen(command, text=True, **options) as adding:
             until(lambda: any((cluster.folder / "node").rglob("model.json")))  # it has begun on a batch
             assert adding.poll() is None
-            kill(cluster.node)
-            assert adding.communicate(timeout=240) == (expected.stdout, expected.stderr)
-    assert "broken.docx" in expected.stderr
+            cluster.kill_node()
+            said, warned = adding.communicate(timeout=240)
+    assert (said, expected.stderr in warned, "broken.docx" in expected.stderr) == (expected.stdout, True, True)
     assert stored(spread) == stored(here)
 
 

@@ -125,11 +125,12 @@ def test_a_page_goes_on_at_another_replica_and_says_when_the_database_is_away(st
     postgres.stop()
     try:
         say(page, "show 1")
-        page.get_by_text(AWAY).first.wait_for()
+        page.get_by_text(AWAY).wait_for()
     finally:
         postgres.start()
     say(page, "show 1")
     page.locator(".list .title").first.wait_for()
+    assert page.get_by_text(AWAY).is_hidden()
     assert writer.rows("SELECT message FROM turns ORDER BY id") == [("mercury",), ("show 1",)]
     page.unroute_all(behavior="ignoreErrors")
 

@@ -1,6 +1,25 @@
 // Runs once for each panel. Gradio supplies `element`, `trigger` and `watch`.
 element.setAttribute("aria-live", ["note", "board"].some((id) => element.closest(`#${id}`)) ? "polite" : "off");
 
+// Gradio shows nothing when a request outside its queue fails. One banner says so, until the next click or key.
+if (!document.querySelector("#trouble")) {
+  const banner = Object.assign(document.createElement("p"), { id: "trouble", role: "alert", hidden: true });
+  document.body.append(banner);
+  for (const name of ["click", "keydown"]) addEventListener(name, () => (banner.hidden = true), true);
+  const send = window.fetch;
+  window.fetch = async (address, options) => {
+    if (!String(address).includes("/gradio_api/run/")) return send(address, options);
+    let trouble = "The server cannot be reached just now. Try again in a moment.";
+    try {
+      const response = await send(address, options);
+      trouble = response.ok ? "" : ((await response.clone().json().catch(() => ({}))).error ?? trouble);
+      return response;
+    } finally {
+      if (trouble) Object.assign(banner, { textContent: trouble, hidden: false });
+    }
+  };
+}
+
 function submit(form, submitter, extra = {}) {
   const fields = { ...extra };
   for (const [name, value] of new FormData(form, submitter)) {

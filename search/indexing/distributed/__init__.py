@@ -7,10 +7,11 @@ lose nor double a document.
 import logging
 import os
 import socket
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,8 @@ def connected(address: str) -> Iterator["RayWorkshop"]:
             f"Ray at {address} cannot be joined ({_cause(error)}). Run this on one of its nodes, or use ray://HOST:10001."
         ) from error
     try:
-        yield RayWorkshop()
+        with redirect_stdout(sys.stderr):  # where Ray reports a lost node
+            yield RayWorkshop()
     except RayError as error:
         if isinstance(error, RayTaskError) and isinstance(error.cause, SearchError):
             raise error.cause from None
