@@ -3,8 +3,9 @@
 import random
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -50,22 +51,32 @@ class Load:
             self.threads[post["thread_ts"]].release()
 
 
-def main(home: Path, queries: list[str], users: int = 50, moves: int = 20, http: bool = False) -> None:
+def main(
+    home: Path, queries: list[str], users: int = 50, rounds: int = 3, replicas: int = 1, http: bool = False
+) -> None:
+    """In each round the same people talk one after another, and then all at once."""
     names = [f"U{number:03}" for number in range(users)]
     installation, workspace = opened(home), Workspace(names)
-    with slack_bot(installation, workspace, http):
-        load, start = Load(workspace, queries, moves), time.perf_counter()
-        with ThreadPoolExecutor(users) as people:
-            list(people.map(load.converse, names))
-        seconds = time.perf_counter() - start
+    rates, waits = defaultdict(list), {}
+    with ExitStack() as running:
+        for _ in range(replicas):
+            running.enter_context(slack_bot(installation, workspace, http))
+        load = Load(workspace, queries, len(MOVES) + 1)
+        for at_once in (1, users) * rounds:
+            load.acknowledgements, load.replies = waits.setdefault(at_once, ([], []))
+            start = time.perf_counter()
+            with ThreadPoolExecutor(at_once) as people:
+                list(people.map(load.converse, names))
+            rates[at_once].append(users * load.moves / (time.perf_counter() - start))
         time.sleep(2)  # for any doubled reply
     counts = Counter(post["thread_ts"] for post in workspace.posts)
-    turns = [row[0] for row in installation.database.rows(text("SELECT milliseconds FROM turns"))]
-    right = counts == dict.fromkeys(load.threads, moves) and len(turns) == users * moves and not workspace.violations
-    print(f"{len(workspace.posts)} replies, {len(turns) / seconds:.0f} a second; each once and in its thread: {right}")
-    for name, times in (("acknowledgement", load.acknowledgements), ("reply", load.replies)):
-        print(name, "p50 {:.0f}, p99 {:.0f}, longest {:.0f} ms".format(*1000 * np.percentile(times, [50, 99, 100])))
-    print(f"Means: {1000 * np.mean(load.replies):.1f} ms to the reply, of which {np.mean(turns):.1f} ms in the engine")
+    turns = installation.database.rows(text("SELECT count(*) FROM turns"))[0][0]
+    right = counts == dict.fromkeys(load.threads, load.moves) and turns == counts.total() and not workspace.violations
+    print(f"{turns} replies, each once and in its thread: {right}")
+    for at_once, own in rates.items():
+        print(f"{at_once} at once: {np.median(own):.1f} replies a second, of {np.round(own, 1)}")
+        for name, times in zip(("acknowledgement", "reply"), waits[at_once], strict=True):
+            print(" ", name, "p50 {:.0f}, p99 {:.0f} ms".format(*1000 * np.percentile(times, [50, 99])))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bot.replicas import Replica
     from bot.sessions.database import Database
     from bot.sessions.store import SessionStore
+    from bot.worker import Worker
     from search.encoders.cache import ModelCache
     from search.engine import Engine
     from search.enrichment import Enricher
@@ -131,7 +132,13 @@ class Installation:
         from bot.rates import Rate
         from bot.review.rules import Rulebook
 
-        return DialogManager(self.engine(), self.sessions(), Rulebook(self.database).current, Rate(MESSAGES_A_MINUTE))
+        def hire() -> "Iterator[Worker]":
+            from bot.worker import workers
+
+            return workers(self)
+
+        rules = Rulebook(self.database).current
+        return DialogManager(self.engine(), self.sessions(), rules, Rate(MESSAGES_A_MINUTE), hire)
 
     @contextmanager
     def indexer(self, workshop: "Workshop | None" = None) -> Iterator["Indexer"]:

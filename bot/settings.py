@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     word_vectors: Location | None = None
     wordnet_url: str | None = None
     dbpedia_url: str | None = None
+    workers: int | None = Field(default=None, ge=1, le=64)
     monitor_port: int | None = Field(default=None, ge=0, le=65535)
     monitor_host: str = "127.0.0.1"
     log_level: Literal["warning", "info"] = "warning"

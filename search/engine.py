@@ -9,6 +9,7 @@ from search.encoders.cache import ModelCache
 from search.encoders.model import Encoder, EncoderId
 from search.explorer import Explorer
 from search.index.catalog import Catalog
+from search.index.corpus import Corpus
 from search.index.reader import IndexReader
 from search.rules import NO_RULES, Rules
 from search.scattering import Method
@@ -38,6 +39,10 @@ class Engine:
         return Explorer(
             corpus, self._current_graph(), lambda: self._encoder(corpus.encoder), self._most_hits, self._method
         )
+
+    def documents(self, allowed: Container[str] | None) -> Corpus:
+        """To show a reply, which no rule changes."""
+        return self._index.corpus(allowed, None)
 
     def warm(self, allowed: Container[str] | None) -> None:
         """Open all that a search needs, so that the first asker does not wait for it."""

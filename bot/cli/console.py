@@ -23,12 +23,12 @@ def say(message: str) -> None:
 
 def installation(logged: bool = True) -> "Installation":
     from bot.installation import Installation
-    from bot.monitoring.logs import log_to
+    from bot.monitoring.logs import LOG_FILE, log_to
     from bot.settings import Settings
 
     opened = Installation.open(Settings.load(), say)
     if logged:
-        log = RotatingFileHandler(opened.home / "rescatter.log", "a", LOG_BYTES, 1, "utf-8", delay=True)
+        log = RotatingFileHandler(opened.home / LOG_FILE, "a", LOG_BYTES, 1, "utf-8", delay=True)
         log_to(log, opened.settings.log_level, opened.settings.log_details)
     return opened
 

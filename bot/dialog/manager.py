@@ -2,14 +2,15 @@
 
 import logging
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 
+from bot.dialog.crew import Crew
 from bot.dialog.handlers import HANDLERS, WITHOUT_DOCUMENTS
 from bot.dialog.presentation import present
 from bot.dialog.scene import Mistake, Scene
 from bot.errors import USER_ERRORS
-from bot.monitoring.logs import log_turn
+from bot.monitoring.logs import TurnFacts, log_turn
 from bot.moves import FEEDBACK, ORDINARY, Move, Verb
 from bot.moves.grammar import Context, parse
 from bot.outages import store_away
@@ -18,6 +19,7 @@ from bot.rendering.sources import Sources, inert
 from bot.replies import Failure, Notice, Reply
 from bot.sessions.records import Address, Outcome, Position, Recorded, Turn
 from bot.sessions.store import SessionStore
+from bot.steps import new_id
 from search.engine import Engine
 from search.explorer import Explorer
 from search.rules import Rules
@@ -52,11 +54,34 @@ class Answer:
     turn: Recorded | None = None  # unless nothing was stored
 
 
+@dataclass(frozen=True)
+class Request:
+    address: Address
+    message: str
+    allowed: Allowed
+    delivery: str
+    click: Click
+    hasty: bool  # its sender is over the rate limit
+
+
+@dataclass(frozen=True)
+class Played:
+    reply: Reply
+    turn: Recorded | None = None
+    facts: TurnFacts | None = None  # of a turn that was stored just now
+
+
 class DialogManager:
     def __init__(
-        self, engine: Engine, store: SessionStore, rules: Callable[[], Rules], rate: Rate | None = None
+        self,
+        engine: Engine,
+        store: SessionStore,
+        rules: Callable[[], Rules],
+        rate: Rate | None = None,
+        hire: Callable[[], Iterable[Callable[[Request], Played]]] = tuple,
     ) -> None:
         self.engine, self.store, self.rules, self._rate = engine, store, rules, rate
+        self._crew = Crew(self.play, hire)
 
     def explorer(self, allowed: Allowed) -> Explorer:
         return self.engine.explorer(allowed, self.rules())
@@ -65,27 +90,34 @@ class DialogManager:
         self, address: Address, message: str, allowed: Allowed, delivery: str | None = None, click: Click = TYPED
     ) -> Answer:
         """A delivery seen before gets the same reply again. If a store is away, its error is raised."""
-        started = time.perf_counter()
-        explorer = self.explorer(allowed)
-        if delivery and (earlier := self.store.delivered(delivery)):
-            return Answer(earlier.reply, Sources(explorer.corpus, earlier.reply), earlier)
-        if self._rate and address.surface != "terminal" and not self._rate.allows(address.user):
-            return _unrecorded(explorer, f"That is over {MESSAGES_A_MINUTE} messages in a minute. Wait a moment.")
-        text = inert(message[: LONGEST_MESSAGE + 1])
+        hasty = bool(self._rate and address.surface != "terminal" and not self._rate.allows(address.user))
+        played = self._crew(
+            Request(address, message[: LONGEST_MESSAGE + 1], allowed, delivery or new_id(), click, hasty)
+        )
+        if played.facts:
+            log_turn(played.facts)
+        return Answer(played.reply, Sources(self.engine.documents(allowed), played.reply), played.turn)
+
+    def play(self, request: Request) -> Played:
+        started, address, click = time.perf_counter(), request.address, request.click
+        explorer = self.explorer(request.allowed)
+        if earlier := self.store.delivered(request.delivery):
+            return Played(earlier.reply, earlier)
+        if request.hasty:
+            return Played(Notice(lead=(f"That is over {MESSAGES_A_MINUTE} messages in a minute. Wait a moment.",)))
+        text = inert(request.message)
         position = self._clicked(address, text, click) if click.turn else self.store.position(address)
         if position is None:
-            return _unrecorded(explorer, "That reply is no longer stored, or is not yours. Search again.")
+            return Played(Notice(lead=("That reply is no longer stored, or is not yours. Search again.",)))
         scene = Scene(address.user, explorer, self.store, position.step, position.result, position.offer)
-        move, outcome = _act(scene, text, click.move, shut_out=allowed is not None and not explorer.corpus)
+        move, outcome = _act(scene, text, click.move, shut_out=request.allowed is not None and not explorer.corpus)
         if move.verb is Verb.ERASE:
-            return Answer(outcome.reply, Sources(explorer.corpus, outcome.reply))
+            return Played(outcome.reply)
         elapsed, stages = 1000 * (time.perf_counter() - started), explorer.stopwatch.milliseconds
-        turn = Turn(text, move, elapsed, stages, explorer.corpus.names, scene.step, delivery, click.turn)
-        recorded = self.store.record(address, turn, outcome)
-        answer = Answer(recorded.reply, Sources(explorer.corpus, recorded.reply), recorded)
-        if recorded.token == turn.token:
-            log_turn(address.surface, move.verb.value, outcome.reply.type, time.perf_counter() - started, stages)
-        return answer
+        turn = Turn(text, move, elapsed, stages, explorer.corpus.names, scene.step, request.delivery, click.turn)
+        recorded, seconds = self.store.record(address, turn, outcome), round(time.perf_counter() - started, 4)
+        facts = TurnFacts(address.surface, move.verb.value, outcome.reply.type, seconds, stages)
+        return Played(recorded.reply, recorded, facts if recorded.token == turn.token else None)
 
     def is_move(self, address: Address, message: str, allowed: Allowed) -> bool:
         """Whether words that were not addressed to the bot would move this session. Searches and talk would not."""
@@ -119,10 +151,6 @@ class DialogManager:
             step = self.store.branch(address, turn.step) if turn.step and not rating else None
             offer = turn.offer if turn.offer != Move(Verb.ERASE) else None
         return replace(self.store.visit(address.user, step) if step else Position(), offer=offer)
-
-
-def _unrecorded(explorer: Explorer, text: str) -> Answer:
-    return Answer(Notice(lead=(text,)), Sources(explorer.corpus, ()))
 
 
 def _act(scene: Scene, message: str, move: Move | None, shut_out: bool) -> tuple[Move, Outcome]:

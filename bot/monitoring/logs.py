@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
+LOG_FILE = "rescatter.log"
 TURNS = logging.getLogger("bot.turns")
 TURNS.setLevel(logging.INFO)  # for the metrics; each handler has its own level
 
@@ -26,8 +27,8 @@ class TurnFacts(NamedTuple):
     stages: Mapping[str, float]  # in milliseconds
 
 
-def log_turn(surface: str, move: str, reply: str, seconds: float, stages: Mapping[str, float]) -> None:
-    TURNS.info("turn", extra={"turn": TurnFacts(surface, move, reply, round(seconds, 4), stages)})
+def log_turn(facts: TurnFacts) -> None:
+    TURNS.info("turn", extra={"turn": facts})
 
 
 class JsonLines(logging.Formatter):

@@ -1,8 +1,6 @@
 """Answer one letter: decide whose session it moves and who may read the reply, then have it posted."""
 
 import logging
-import os
-import threading
 from dataclasses import dataclass, replace
 
 from bot.access import Asker, Audiences
@@ -41,8 +39,6 @@ class Responder:
     ) -> None:
         self._slack, self._directory, self._inbox = slack, directory, inbox
         self._audiences, self._dialog = audiences, dialog
-        # More turns than cores would finish no sooner, and would keep the interpreter from acknowledging.
-        self._cores = threading.BoundedSemaphore(min(os.cpu_count() or 1, 4))
 
     def __call__(self, taken: Taken) -> None:
         letter, poster = taken.letter, Poster(self._slack, self._inbox, taken)
@@ -84,12 +80,11 @@ class Responder:
     def _answer(self, taken: Taken, route: Route) -> Answer | None:
         letter, dialog = taken.letter, self._dialog
         click = Click(route.clicked, letter.conversation, letter.move)
-        with self._cores:
-            if letter.overheard and not (
-                dialog.store.delivered(taken.key) or dialog.is_move(route.address, letter.text, route.allowed)
-            ):
-                return None
-            return dialog.answer(route.address, letter.text, route.allowed, taken.key, click)
+        if letter.overheard and not (
+            dialog.is_move(route.address, letter.text, route.allowed) or dialog.store.delivered(taken.key)
+        ):
+            return None
+        return dialog.answer(route.address, letter.text, route.allowed, taken.key, click)
 
     def _deliver(self, answer: Answer, route: Route, poster: Poster, heard: str) -> None:
         if answer.turn is None:  # nothing was stored, so a retry could not find this reply again

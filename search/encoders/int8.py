@@ -23,7 +23,7 @@ class Int8Encoder:
         self._session = onnxruntime.InferenceSession(
             model.folder / "int8.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=slower
         )
-        self._workers = ThreadPoolExecutor(threads or _cores())
+        self._workers = ThreadPoolExecutor(threads or cores())
 
     def encode_documents(self, texts: Sequence[str]) -> Vectors:
         return self._encode([self.model.document_prompt + text for text in texts])
@@ -40,5 +40,5 @@ class Int8Encoder:
         return np.asarray(self._session.run(None, {"ids": ids})[0][0], dtype=np.float32)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

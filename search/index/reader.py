@@ -11,7 +11,7 @@ from search.index.catalog import Catalog, State
 from search.index.collection import Collection
 from search.index.corpus import Corpus
 from search.index.storage import FRESH_SECONDS
-from search.rules import Rules
+from search.rules import NO_RULES, Rules
 
 
 class IndexReader:
@@ -23,8 +23,8 @@ class IndexReader:
         self._corpora: dict[tuple[str, ...], Corpus] = {}
         self._looked: tuple[float, State | Exception] = (-inf, State())
 
-    def corpus(self, allowed: Container[str] | None, rules: Rules) -> Corpus:
-        """The latest state of the allowed collections (None allows all)."""
+    def corpus(self, allowed: Container[str] | None, rules: Rules | None) -> Corpus:
+        """The latest state of the allowed collections (None allows all), under these rules or else any."""
         with self._lock:
             if (state := self._latest()).publication != self._state.publication:
                 self._collections = {
@@ -32,11 +32,11 @@ class IndexReader:
                 }
                 self._state, self._corpora = state, {}
             names = tuple(name for name in sorted(state.collections) if allowed is None or name in allowed)
-            if names not in self._corpora or self._corpora[names].rules != rules:
+            if names not in self._corpora or rules not in (None, self._corpora[names].rules):
                 for name in names:
                     if not (earlier := self._collections.get(name)) or earlier.state != state.collections[name]:
                         self._collections[name] = Collection(self._catalog, name, state.collections[name], earlier)
-                self._corpora[names] = Corpus([self._collections[name] for name in names], state, rules)
+                self._corpora[names] = Corpus([self._collections[name] for name in names], state, rules or NO_RULES)
                 pa.default_memory_pool().release_unused()  # sorting what was loaded took as much again
             return self._corpora[names]
 
