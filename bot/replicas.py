@@ -28,6 +28,7 @@ class Replica:
 
     def exchange(self) -> None:
         """Catch up, and publish what this home has and the index lacks. The caller holds the write lock."""
+        self.models.drop_unused()
         self.graph.pull()
         self.graph.push(self._home.graph_folder)
         if self.catalog.state().graph is None:

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
@@ -90,17 +89,17 @@ def sync(
     """Apply what has changed in all that was added, then erase removed documents from the index's files."""
     from bot.schedule import record_failure
 
-    home, failures, out = installation(), [], sys.stdout
+    home, failures = installation(), []
     only = home.replica.added() if added_here and home.replica else None
     with workshop_at(ray) as workshop, home.indexer(workshop) as indexer:
         if not (names := _chosen(collection, indexer.collections())):
-            print("Nothing has been added yet. Start with: rescatter add PATH", file=out)
+            print("Nothing has been added yet. Start with: rescatter add PATH")
         for name in names:
             with progress_bar() as advance:
                 report = indexer.sync(name, advance, sites=not quick, only=only)
             for line in fault_lines(each for each in report.faults if each.effect != "read"):
                 say(line)
-            print(_summary(report, name), file=out)
+            print(_summary(report, name))
             failures += report.failures
         if not quick:
             indexer.clean()

@@ -120,5 +120,5 @@ class Status:
 
     def _cluster(self) -> Iterator[str]:
         with workshop_at(self._ray) as workshop:
-            lines = [f"Ray: {workshop.describe()}"] if workshop else []
-        yield from lines
+            if workshop:
+                yield f"Ray: {workshop.describe()}"

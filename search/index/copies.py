@@ -65,10 +65,20 @@ class SharedModels(ModelCache):
         return recorded.fingerprint if recorded and known else super().fingerprint(name)
 
     def recorded(self, recorded: EncoderId) -> Model:
-        name = f"encoder_{EXPORT_FORMAT}_{recorded.fingerprint}"
+        name = _name_of(recorded)
         if not self._copies.has(name):
             self._copies.send(name, super().recorded(recorded).folder)
         return Model.read(self._copies.fetch(name, self._copied / name))
+
+    def drop_unused(self) -> None:
+        """The caller holds the write lock."""
+        state = self._copies.catalog.state()
+        used = filter(None, [state.encoder, state.rebuild and state.rebuild.encoder])
+        self._copies.drop("encoder_", set(map(_name_of, used)))
+
+
+def _name_of(encoder: EncoderId) -> str:
+    return f"encoder_{EXPORT_FORMAT}_{encoder.fingerprint}"
 
 
 class SharedGraph:

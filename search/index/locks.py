@@ -1,6 +1,5 @@
 """Writers take turns: by a file lock beside a local index, and by a lease that is kept in a shared one."""
 
-import datetime
 import secrets
 import threading
 import time
@@ -56,7 +55,6 @@ class Lease:
         self._catalog.guard = self._guard
         try:
             yield
-            self._table.optimize(cleanup_older_than=HISTORY + datetime.timedelta(seconds=LEASE_SECONDS))
             if self._catalog.state().publication != before:
                 time.sleep(FRESH_SECONDS)  # after which every replica has seen it
         finally:
@@ -64,6 +62,7 @@ class Lease:
             renewing.join()
             with suppress(RuntimeError, ValueError, OSError):  # it runs out by itself
                 self._swap(self._name, FREE)
+                self._table.optimize(cleanup_older_than=HISTORY)  # every renewal left a version
 
     def _acquire(self, announce: Callable[[str], None]) -> None:
         seen, since = FREE, time.monotonic()

@@ -42,7 +42,8 @@ def test_a_cluster_that_loses_a_node_stores_exactly_what_one_machine_does(new_ho
             assert adding.poll() is None
             cluster.kill_node()
             said, warned = adding.communicate(timeout=240)
-    assert (said, expected.stderr in warned, "broken.docx" in expected.stderr) == (expected.stdout, True, True)
+    assert said.endswith(expected.stdout)  # after Ray's own report of the loss
+    assert "broken.docx" in expected.stderr in warned
     assert stored(spread) == stored(here)
 
 

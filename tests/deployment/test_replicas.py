@@ -87,6 +87,8 @@ def test_slack_replicas_lose_and_double_nothing_whatever_goes_down(stack, writer
                 finally:
                     store.start()
                 crowd.goes_on()
+            posted = [json.dumps(each["blocks"]) for each in workspace.posts if "blocks" in each]
+            assert len(posted) == len(set(posted))
             errors = "".join(bot.get("/metrics").text for bot in bots)
             bots[1].process.kill()
             crowd.goes_on()

@@ -76,7 +76,7 @@ def test_a_reply_survives_a_crash_and_sigterm_stops_cleanly(idle_bot, ada, works
     assert "Who sees documents: everyone" in said
     workspace.faults["chat.postMessage"] = [500] * 100
     ada.sends(ada.message("mercury"), ada.message("show 1"))
-    assert "must wait" in process.stderr.readline()
+    assert any("must wait" in line for line in process.stderr)
     process.kill()
     process.wait()
     workspace.faults.clear()

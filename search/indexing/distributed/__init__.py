@@ -7,11 +7,10 @@ lose nor double a document.
 import logging
 import os
 import socket
-import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -49,8 +48,7 @@ def connected(address: str) -> Iterator["RayWorkshop"]:
             f"Ray at {address} cannot be joined ({_cause(error)}). Run this on one of its nodes, or use ray://HOST:10001."
         ) from error
     try:
-        with redirect_stdout(sys.stderr):  # where Ray reports a lost node
-            yield RayWorkshop()
+        yield RayWorkshop()
     except RayError as error:
         if isinstance(error, RayTaskError) and isinstance(error.cause, SearchError):
             raise error.cause from None
