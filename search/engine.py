@@ -40,9 +40,9 @@ class Engine:
             corpus, self._current_graph(), lambda: self._encoder(corpus.encoder), self._most_hits, self._method
         )
 
-    def documents(self, allowed: Container[str] | None) -> Corpus:
-        """To show a reply, which no rule changes."""
-        return self._index.corpus(allowed, None)
+    def documents(self, allowed: Container[str] | None, publication: int | None) -> Corpus:
+        """To show a reply, which no rule changes. A publication that is at hand already is not looked for."""
+        return self._index.corpus(allowed, None, publication)
 
     def warm(self, allowed: Container[str] | None) -> None:
         """Open all that a search needs, so that the first asker does not wait for it."""

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Container, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bot.dialog.crew import Crew
 from bot.dialog.handlers import HANDLERS, WITHOUT_DOCUMENTS
@@ -59,15 +59,17 @@ class Request:
     address: Address
     message: str
     allowed: Allowed
-    delivery: str
+    delivery: str | None
     click: Click
     hasty: bool  # its sender is over the rate limit
+    token: str = field(default_factory=new_id)  # the turn's, so that it is stored once however often it is played
 
 
 @dataclass(frozen=True)
 class Played:
     reply: Reply
     turn: Recorded | None = None
+    publication: int | None = None  # of the index that it has just been played on
     facts: TurnFacts | None = None  # of a turn that was stored just now
 
 
@@ -91,17 +93,17 @@ class DialogManager:
     ) -> Answer:
         """A delivery seen before gets the same reply again. If a store is away, its error is raised."""
         hasty = bool(self._rate and address.surface != "terminal" and not self._rate.allows(address.user))
-        played = self._crew(
-            Request(address, message[: LONGEST_MESSAGE + 1], allowed, delivery or new_id(), click, hasty)
-        )
+        played = self._crew(Request(address, message[: LONGEST_MESSAGE + 1], allowed, delivery, click, hasty))
         if played.facts:
             log_turn(played.facts)
-        return Answer(played.reply, Sources(self.engine.documents(allowed), played.reply), played.turn)
+        return Answer(
+            played.reply, Sources(self.engine.documents(allowed, played.publication), played.reply), played.turn
+        )
 
     def play(self, request: Request) -> Played:
         started, address, click = time.perf_counter(), request.address, request.click
         explorer = self.explorer(request.allowed)
-        if earlier := self.store.delivered(request.delivery):
+        if request.delivery and (earlier := self.store.delivered(request.delivery)):
             return Played(earlier.reply, earlier)
         if request.hasty:
             return Played(Notice(lead=(f"That is over {MESSAGES_A_MINUTE} messages in a minute. Wait a moment.",)))
@@ -114,10 +116,14 @@ class DialogManager:
         if move.verb is Verb.ERASE:
             return Played(outcome.reply)
         elapsed, stages = 1000 * (time.perf_counter() - started), explorer.stopwatch.milliseconds
-        turn = Turn(text, move, elapsed, stages, explorer.corpus.names, scene.step, request.delivery, click.turn)
+        turn = Turn(
+            text, move, elapsed, stages, explorer.corpus.names, scene.step, request.delivery, click.turn, request.token
+        )
         recorded, seconds = self.store.record(address, turn, outcome), round(time.perf_counter() - started, 4)
         facts = TurnFacts(address.surface, move.verb.value, outcome.reply.type, seconds, stages)
-        return Played(recorded.reply, recorded, facts if recorded.token == turn.token else None)
+        return Played(
+            recorded.reply, recorded, explorer.corpus.publication, facts if recorded.token == turn.token else None
+        )
 
     def is_move(self, address: Address, message: str, allowed: Allowed) -> bool:
         """Whether words that were not addressed to the bot would move this session. Searches and talk would not."""

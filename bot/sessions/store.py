@@ -66,7 +66,7 @@ class SessionStore:
         return self._turns(limit, *at(address), *([turns.c.reply_type.in_(types)] if types else ()))
 
     def record(self, address: Address, turn: Turn, outcome: Outcome) -> Recorded:
-        """Commit a turn. If its delivery was recorded meanwhile, change nothing and return that one."""
+        """Commit a turn. If it or its delivery was recorded meanwhile, change nothing and return that one."""
         step = outcome.step.id if outcome.step else outcome.revisit or _id(turn.step)
         try:
             with self.database.writing(address.user) as connection:
@@ -76,7 +76,7 @@ class SessionStore:
                     _rate(connection, session, turn.clicked, outcome.helpful)
                 _log(connection, session, step, turn, outcome)
         except IntegrityError:
-            if turn.delivery and (earlier := self.delivered(turn.delivery)):
+            if earlier := self.delivered(turn.delivery) if turn.delivery else self.turn(turn.token):
                 return earlier
             raise
         return Recorded(address, turn.token, outcome.reply, step, outcome.offer, turn.message)

@@ -73,7 +73,7 @@ class SharedModels(ModelCache):
     def drop_unused(self) -> None:
         """The caller holds the write lock."""
         state = self._copies.catalog.state()
-        used = filter(None, [state.encoder, state.rebuild and state.rebuild.encoder])
+        used = filter(None, [state.encoder, state.rebuild.encoder if state.rebuild else None])
         self._copies.drop("encoder_", set(map(_name_of, used)))
 
 

@@ -23,10 +23,11 @@ class IndexReader:
         self._corpora: dict[tuple[str, ...], Corpus] = {}
         self._looked: tuple[float, State | Exception] = (-inf, State())
 
-    def corpus(self, allowed: Container[str] | None, rules: Rules | None) -> Corpus:
+    def corpus(self, allowed: Container[str] | None, rules: Rules | None, publication: int | None = None) -> Corpus:
         """The latest state of the allowed collections (None allows all), under these rules or else any."""
         with self._lock:
-            if (state := self._latest()).publication != self._state.publication:
+            state = self._state if publication == self._state.publication else self._latest()
+            if state.publication != self._state.publication:
                 self._collections = {
                     name: each for name, each in self._collections.items() if name in state.collections
                 }

@@ -8,7 +8,7 @@ from bot.worker import Worker
 
 
 def request(user, message):
-    return Request(Address(user, "test"), message, None, f"{user} {message}", TYPED, hasty=False)
+    return Request(Address(user, "test"), message, None, None, TYPED, hasty=False)
 
 
 def test_a_slow_turn_holds_up_no_other():
