@@ -9,7 +9,7 @@ import pyarrow as pa
 from kg.graph import Graph
 from search.encoders.model import Encoder, Model, Vectors
 from search.index.rows import Filed, document_row, mention_rows, passage_rows, vector_column
-from search.index.schema import DOCUMENTS, MENTIONS, passage_schema
+from search.index.schema import DOCUMENTS, passage_schema
 from search.index.vocabulary import Tally
 from search.passages import analyse
 
@@ -20,25 +20,27 @@ class Rows:
 
     documents: pa.Table
     passages: pa.Table
-    mentions: pa.Table
     tally: Tally
     texts: dict[int, list[str]]  # by digest of content, what the encoder has yet to read
+    mentions: pa.Table | None = None
 
 
-def analysed(documents: Mapping[int, Filed], model: Model, graph: Graph | None) -> Rows:
-    """Split and link. The passages have no vectors yet."""
+def analysed(documents: Mapping[int, Filed], model: Model) -> Rows:
+    """The passages have no vectors yet."""
     analyses, tally = [analyse(each.document, model) for each in documents.values()], Tally()
     for analysis in analyses:
         tally.add(analysis.words)
     pairs = list(zip(documents.items(), analyses, strict=True))
-    linked = {key: each.document for key, each in documents.items()}
     return Rows(
         pa.Table.from_pylist([document_row(*item, analysis) for item, analysis in pairs], DOCUMENTS),
         passage_rows(list(documents), analyses),
-        mention_rows(linked, graph) if graph else MENTIONS.empty_table(),
         tally,
         {filed.document.digest: [each.text for each in analysis.passages] for (_, filed), analysis in pairs},
     )
+
+
+def linked(documents: Mapping[int, Filed], graph: Graph | None) -> pa.Table | None:
+    return mention_rows({key: each.document for key, each in documents.items()}, graph) if graph else None
 
 
 def encoded(rows: Rows, encoder: Encoder, known: dict[int, Vectors]) -> Rows:

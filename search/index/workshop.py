@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import Protocol
 
 from kg.graph import Graph
 from search.encoders.model import Encoder, Vectors
 from search.index.rows import Filed
-from search.index.stages import Rows, analysed, encoded
+from search.index.stages import Rows, analysed, encoded, linked
 from search.readers.folders import Listed
 from search.readers.isolation import Parser
 from search.readers.reading import Item, Options
@@ -37,7 +38,7 @@ class Workshop(Protocol):
 
 
 class LocalWorkshop:
-    """One batch is encoded while the next is analysed."""
+    """One batch is encoded while it is linked and the next is analysed."""
 
     ahead, has_gpus = 1, False
 
@@ -50,4 +51,6 @@ class LocalWorkshop:
     def prepare(
         self, documents: Mapping[int, Filed], encoder: Encoder, graph: Graph | None, known: dict[int, Vectors]
     ) -> Future[Rows]:
-        return self._encoding.submit(encoded, analysed(documents, encoder.model, graph), encoder, known)
+        rows = self._encoding.submit(encoded, analysed(documents, encoder.model), encoder, known)
+        mentions = linked(documents, graph)
+        return self._encoding.submit(lambda: replace(rows.result(), mentions=mentions))

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +19,7 @@ from search.encoders.cache import start
 from search.encoders.model import Encoder, Model, Vectors
 from search.errors import SearchError
 from search.index.rows import Filed
-from search.index.stages import Rows, analysed, encoded
+from search.index.stages import Rows, analysed, encoded, linked
 from search.parcels import unpacked
 from search.readers.isolation import Parser
 from search.readers.reading import Item, Options
@@ -63,7 +63,8 @@ def read(data: bytes, address: str, options: Options) -> tuple[list[Item], Searc
 def analyse(documents: Mapping[int, Filed], model: Parcel, graph: Parcel | None, wanted: str) -> Rows:
     if release() != wanted:
         raise SearchError(f"A Ray node has Rescatter {release()}, and this machine {wanted}. Install the same on all.")
-    return analysed(documents, _model(model.folder()), _graph(graph.folder()) if graph else None)
+    mentions = linked(documents, _graph(graph.folder()) if graph else None)
+    return replace(analysed(documents, _model(model.folder())), mentions=mentions)
 
 
 def encode(rows: Rows, model: Parcel, int8: bool, known: dict[int, Vectors]) -> Rows:
