@@ -120,7 +120,8 @@ class Sources:
         if not phrases:
             return f"Group {label.number}" if label.number else "Documents"
         name = worded(phrases)
-        return name[0].upper() + name[1:] if name.split()[0].islower() else name  # iPod stays iPod
+        plain = (first := name.split()[0]).islower() and not re.search(r"\w[._]\w", first)
+        return name[0].upper() + name[1:] if plain else name  # iPod stays iPod, and os.path os.path
 
     def collections(self, documents: Sequence[Ranked], size: int) -> str:
         """Where a group's documents come from, if there is a choice."""

@@ -22,6 +22,7 @@ _AFTER_VERB = word_list("after_verb")
 _GERMAN = word_list("german")
 _MODIFIERS = word_list("modifiers")
 _NUMBERS = frozenset({"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"})
+_DOMAINS = frozenset({"edu", "gov", "mil", "net", "int", "io", "co", "uk", "de", "ca", "au", "fr", "nl"})
 _IN_NAMES = frozenset({"of", "from", "across"})
 _PARTICLES = frozenset({"de", "del", "la", "le", "van", "von"})  # of foreign names, which they never end
 _REPORTING = frozenset({"said", "says", "told", "tells", "added", "writes", "wrote"})  # their subject is no topic
@@ -129,6 +130,8 @@ def _parts(text: str, words: Sequence[Word], first: int, last: int, headline: bo
                 or _hyphenated(text, words, end)
                 or not any(map(_is_telling, part))
             ):
+                continue
+            if part[-1].form in _DOMAINS and text[part[-1].start - 1] == ".":  # a host's name
                 continue
             soundness = _own_soundness(part, [named[at] for at in range(start, end + 1)])
             soundness *= 1.0 if end == last or (named[end] and not named[end + 1]) else 0.55

@@ -33,6 +33,7 @@ def sound_phrases(text):
         ("Many doubt whether God exists.", "God", "God exists"),
         ("Missed, as was the train.", "train", "Missed"),
         ("The group is sci.space on most servers.", "sci.space", "sci"),
+        ("The archive is at cs.utexas.edu for now.", "archive", "cs.utexas.edu"),
     ],
 )
 def test_phrases_are_not_fragments_adjectives_or_quantities(text, whole, fragment):
