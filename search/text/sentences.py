@@ -30,6 +30,8 @@ _SPEAKER = re.compile(r"\[[^\[\]]{1,80}\]$")
 _DIGITS = re.compile(r"\d+")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _RULE = re.compile(r"([-=_*~#+^/\\])\1{3}|\|\s*$|\S {6,}\S")
+# A line of base64, as in a key or an attachment: a whole one, the padded last one, or PGP's checksum.
+_ENCODED = re.compile(r"\s*(?:[A-Za-z\d+/=]{40,}|[A-Za-z\d+/]{2,39}==?|=[A-Za-z\d+/]{4})\s*$")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,3}[.)])\s+")
 _ADDRESS = re.compile(r"\w@\w|://|\bwww\.")
 _STOP = re.compile(r"(?<![.!?])[.!?]++[\"'”’)\]]*+(?=\s+[\"'“‘(\[]?[^\sa-z])|[。！？]")
@@ -106,6 +108,7 @@ def _is_aside(line: str) -> bool:
     return bool(
         line.isspace()
         or _QUOTED.match(line)
+        or _ENCODED.match(line)
         or (wrapped and (_ATTRIBUTION.search(line) or _RULE.search(line) or _SPEAKER.match(line)))
     )
 

@@ -1,5 +1,6 @@
 """Each kind of fault that has been seen in a label or a summary."""
 
+import base64
 import random
 
 import pytest
@@ -66,6 +67,11 @@ def test_a_sentence_that_needs_its_context_is_far_less_quotable(sentence):
 def test_a_name_that_signs_a_message_is_no_prose_but_a_heading_is():
     for text, prose in ((f"{SOUND}\n\n-Tim May\n", False), (f"{SOUND}\n\nTim May\n\n{SOUND}", True)):
         assert [each.prose for each in sentences(text) if "Tim" in text[each.start : each.end]] == [prose]
+
+
+def test_encoded_data_is_no_prose():
+    text = f"{SOUND}\n{base64.encodebytes(random.Random(0).randbytes(121)).decode()}=HLnv"
+    assert [text[each.start : each.end] for each in sentences(text) if each.prose] == [SOUND]
 
 
 def test_phrases_are_listed_as_a_person_would():
