@@ -51,7 +51,7 @@ def _require_unused(file: Path) -> None:
 
 
 def _copy_index(source: Catalog, indexer: Indexer, home: Installation) -> int:
-    """Keys, vectors and the publication's number stay as they are, so stored steps go on meaning what they did."""
+    """Keys and vectors stay as they are and publications count on, so stored steps go on meaning what they did."""
     state, target = source.state(), indexer.catalog
     if (there := target.state()).collections or there.roots:
         raise BotError(f"{home.settings.index_url} has an index already. Name an empty place.")

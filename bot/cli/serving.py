@@ -30,9 +30,10 @@ def web(
     """Serve the chat page and the review page."""
     home = installation()
     if review_link:
+        from bot.web.gate import Site
         from bot.web.logins import Logins
 
-        address = url.rstrip("/") if url else f"http://{host}:{port or PAGE_PORTS[0]}"
+        address = Site(host, url and url.rstrip("/"), guarded=False).address(port or PAGE_PORTS[0])
         print(f"{address}/review/?key={Logins(home.database).owner_key()}")
     else:
         serve_pages(home, host, port, url)

@@ -38,7 +38,7 @@ def neighbours(named: Sequence[Named], query: Query, graph: Graph, corpus: Corpu
         own = named[0].senses[0]
         found = corpus.mentions.among(graph.neighbour_ids(own)[:NEIGHBOURS_SEEN])
         # Where someone was born, or something is made, is no other way to ask for them.
-        kin = (near for near in found if _is_place(graph, own) or not _is_place(graph, near))
+        kin = found if _is_place(graph, own) else (near for near in found if not _is_place(graph, near))
         for near in islice(kin, MOST_NEIGHBOURS):
             yield Variant(corpus.mentions.names(near)[0], "graph", query.terms, NEIGHBOUR_WEIGHT)
 

@@ -37,8 +37,8 @@ class MappedPassages:
         return np.append(order, -1)[find(self._ids[order], ids)]
 
     def extend(self, batches: Iterable[tuple[Ints, pa.Table]]) -> None:
-        """Add rows under ids that change whenever a row's content does."""
-        intact, self.intact, added = self.intact, False, [self._ids]
+        """Add rows under ids that change whenever a row's content does. The copy must be intact."""
+        self.intact, added = False, [self._ids]
         for ids, rows in batches:
             added.append(ids)
             for name, file in self._files.items():
@@ -50,7 +50,7 @@ class MappedPassages:
                     column = rows[name].combine_chunks()
                     file.write((column.flatten() if name == "vector" else column).to_numpy().data)
                 file.flush()
-        self._ids, self.intact = np.concatenate(added), intact
+        self._ids, self.intact = np.concatenate(added), True
 
     def table(self, schema: pa.Schema) -> pa.Table:
         columns = {}

@@ -59,7 +59,7 @@ _FULL_TEXT = FTS(
     ascii_folding=False,
     max_token_length=None,
 )
-# A sixteenth of the rows place the partitions about as well as the default quarter, in a fraction of the time.
+# The partitions are placed by a sixteenth of the rows, not the default quarter, which gives k-means less to do.
 _APPROXIMATE = IvfSq("dot", target_partition_size=reading.CELL_PASSAGES, sample_rate=64, max_iterations=20)
 
 

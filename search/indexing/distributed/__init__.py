@@ -65,7 +65,7 @@ class RayWorkshop:
         resources = ray.cluster_resources()
         self.cores, self.gpus = int(resources.get("CPU", 0)), int(resources.get("GPU", 0))
         self.ahead, self.has_gpus = 2 * max(self.cores, 1), self.gpus > 0
-        self._parcels: dict[Path | str, tasks.Parcel] = {}
+        self._parcels: dict[Path, tasks.Parcel] = {}
         self._read, self._analyse, self._encode = map(_remote, (tasks.read, tasks.analyse, tasks.encode))
         self._encode_on_gpu, self._release = _remote(tasks.encode, num_gpus=GPU_SHARE), tasks.release()
 
@@ -80,21 +80,21 @@ class RayWorkshop:
         self, documents: Mapping[int, Filed], encoder: Encoder, graph: Graph | None, known: dict[int, Vectors]
     ) -> Future[Rows]:
         int8, folder = isinstance(encoder, Int8Encoder), encoder.model.folder
-        model = self._parcel(folder, folder, (each for each in folder.rglob("*") if not int8 or each.parent == folder))
-        tables = graph and self._parcel(graph.version, graph.folder, graph.linking_files())
+        model = self._parcel(folder, (each for each in folder.rglob("*") if not int8 or each.parent == folder))
+        tables = graph and self._parcel(graph.folder, graph.linking_files())
         rows = self._analyse.remote(documents, model, tables, self._release)
         encode = self._encode_on_gpu if self.has_gpus and not int8 else self._encode
         future: Future[Rows] = encode.remote(rows, model, int8, known).future()
         return future
 
-    def _parcel(self, key: Path | str, folder: Path, files: Iterable[Path]) -> tasks.Parcel:
-        if key not in self._parcels:
+    def _parcel(self, folder: Path, files: Iterable[Path]) -> tasks.Parcel:
+        if folder not in self._parcels:
             name, pieces = blake2b(digest_size=12), []
             for piece in pack(folder, files):
                 name.update(piece[1])
                 pieces.append(ray.put(piece))
-            self._parcels[key] = tasks.Parcel(name.hexdigest(), tuple(pieces))
-        return self._parcels[key]
+            self._parcels[folder] = tasks.Parcel(name.hexdigest(), tuple(pieces))
+        return self._parcels[folder]
 
 
 class _SpreadReader:
